@@ -1,1 +1,57 @@
-//! Timers, clocks and the event queue.
+//! Exact timers, nested clocks and an event queue with a microsecond-precise wait, modeled on
+//! Allegro 5. Games usually link `allegretto`, which re-exports all of this and adds the main loop.
+//!
+//! **Every call acts as if the ticks due by now had been posted first.** Counts, order and
+//! [accounts](Account) therefore depend on the clock's time alone, never on which thread ran when,
+//! and a [manual clock](ManualClock) gives the same answers as a real one.
+//!
+//! ```
+//! use allegretto_timer::{Clock, EventQueue, Period, Time};
+//!
+//! let clock = Clock::manual();
+//! let game = clock.timer(Period::from_hz(40)).name("game").build();
+//! let mut queue: EventQueue = EventQueue::new(&clock);
+//! queue.register(&game);
+//! game.start();
+//!
+//! let tick = queue.wait().tick_of(&game).unwrap();
+//! assert_eq!((tick.count, tick.deadline), (1, Time::from_nanos(25_000_000)));
+//! ```
+//!
+//! | Noun | What it is |
+//! |---|---|
+//! | [`Clock`] | A source of [`Time`]: real, [manual](ManualClock), or a [child](ChildClock) that pauses and changes [`Speed`] |
+//! | [`Period`] | An exact length of time between ticks, such as 1001/60000 s |
+//! | [`Timer`] | Counts periods on a clock, and posts a [`Tick`] for each |
+//! | [`EventSource`] | Posts values of your own type from any thread |
+//! | [`EventQueue`] | Collects events from its [`Source`]s, and waits for them |
+//!
+//! Search these pages for an `al_*` name to find its counterpart.
+
+mod account;
+mod clock;
+mod engine;
+mod event;
+mod period;
+mod queue;
+mod rate;
+mod ratio;
+mod schedule;
+mod source;
+mod speed;
+mod time;
+mod timer;
+
+pub use account::Account;
+pub use clock::{ChildClock, Clock, ClockError, ManualClock, PauseGuard};
+pub use event::{ClockChange, QueueEvent, SourceId, Tick, UserEvent};
+pub use period::{Period, PeriodError};
+pub use queue::{EventQueue, Source, Waker};
+pub use source::{EventSource, Refusal, Refused};
+pub use speed::{Speed, SpeedError};
+pub use time::Time;
+pub use timer::{Timer, TimerBuilder};
+
+/// How many events a [`Timer`] or an [`EventSource`] may have pending in one queue, unless told
+/// otherwise: more than any frame needs, yet little memory when the consumer stalls.
+pub const DEFAULT_BACKLOG: u32 = 1024;

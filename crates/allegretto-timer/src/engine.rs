@@ -1,0 +1,180 @@
+//! Joins the schedule to a source of time, a lock and the timer thread.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use parking_lot::{Condvar, Mutex};
+
+use crate::Time;
+use crate::schedule::{QueueKey, Schedule};
+
+/// While consumers post their own ticks, the thread looks this long after a deadline. Waking for
+/// each one would double the context switches.
+const LOOK: Duration = Duration::from_millis(100);
+
+/// With nobody waiting, nobody gains from more wake-ups than one in this time.
+const SPACING: Duration = Duration::from_millis(1);
+
+/// What every handle keeps alive. Dropping it ends the timer thread.
+#[derive(Debug)]
+pub(crate) struct Engine {
+    pub(crate) core: Arc<Core>,
+    thread: Option<JoinHandle<()>>,
+}
+
+/// What the handles share with the timer thread.
+#[derive(Debug)]
+pub(crate) struct Core {
+    time: TimeSource,
+    state: Mutex<State>,
+    thread_alarm: Condvar,
+}
+
+#[derive(Debug)]
+enum TimeSource {
+    Real(Instant),
+    Manual(AtomicU64),
+}
+
+#[derive(Debug)]
+struct State {
+    schedule: Schedule,
+    /// Whether a consumer has posted since the thread last looked.
+    attended: bool,
+    /// The thread sleeps for this deadline, and must be woken for an earlier one.
+    thread_deadline: Time,
+    closing: bool,
+}
+
+impl Engine {
+    pub(crate) fn real() -> std::io::Result<Self> {
+        let core = Core::new(TimeSource::Real(Instant::now()));
+        let shared = Arc::clone(&core);
+        let thread =
+            thread::Builder::new().name("allegretto".into()).spawn(move || shared.run_thread())?;
+        Ok(Self { core, thread: Some(thread) })
+    }
+
+    pub(crate) fn manual() -> Self {
+        Self { core: Core::new(TimeSource::Manual(AtomicU64::new(0))), thread: None }
+    }
+}
+
+impl Drop for Engine {
+    fn drop(&mut self) {
+        if let Some(thread) = self.thread.take() {
+            self.core.state.lock().closing = true;
+            self.core.thread_alarm.notify_one();
+            // The thread runs no user code, and a panic in it has been printed already.
+            let _ = thread.join();
+        }
+    }
+}
+
+impl Core {
+    fn new(time: TimeSource) -> Arc<Self> {
+        let state = State {
+            schedule: Schedule::new(),
+            attended: false,
+            thread_deadline: Time::ZERO,
+            closing: false,
+        };
+        Arc::new(Self { time, state: Mutex::new(state), thread_alarm: Condvar::new() })
+    }
+
+    /// The root clock's time.
+    pub(crate) fn now(&self) -> Time {
+        match &self.time {
+            TimeSource::Real(origin) => Time::ZERO + origin.elapsed(),
+            TimeSource::Manual(nanos) => Time::from_nanos(nanos.load(Ordering::SeqCst)),
+        }
+    }
+
+    pub(crate) fn is_manual(&self) -> bool {
+        matches!(self.time, TimeSource::Manual(_))
+    }
+
+    /// Moves a manual clock forward to `to(now)`. Does nothing to a real one.
+    pub(crate) fn advance(&self, to: impl Fn(Time) -> Time) {
+        if let TimeSource::Manual(nanos) = &self.time {
+            nanos.update(Ordering::SeqCst, Ordering::SeqCst, |now| {
+                to(Time::from_nanos(now)).as_nanos().max(now)
+            });
+        }
+    }
+
+    /// Runs `call` under the lock. The time is read there too, so it never goes back between calls.
+    pub(crate) fn with<R>(&self, call: impl FnOnce(&mut Schedule, Time) -> R) -> R {
+        let mut state = self.state.lock();
+        call(&mut state.schedule, self.now())
+    }
+
+    /// As [`with`](Self::with), for a call that may bring a deadline forward.
+    pub(crate) fn change<R>(&self, call: impl FnOnce(&mut Schedule, Time) -> R) -> R {
+        let mut state = self.state.lock();
+        let result = call(&mut state.schedule, self.now());
+        if let Some(deadline) = state.schedule.next_deadline()
+            && deadline < state.thread_deadline
+        {
+            state.thread_deadline = deadline;
+            self.thread_alarm.notify_one();
+        }
+        result
+    }
+
+    /// As [`with`](Self::with), for a queue's consumer, once that queue's due ticks are posted.
+    pub(crate) fn attend<R>(
+        &self,
+        queue: QueueKey,
+        call: impl FnOnce(&mut Schedule, Time) -> R,
+    ) -> R {
+        let mut state = self.state.lock();
+        let now = self.now();
+        state.attended = true;
+        state.schedule.post(queue, now);
+        call(&mut state.schedule, now)
+    }
+
+    /// Posts ticks while nobody else does, so that a consumer comes back to little work.
+    fn run_thread(&self) {
+        let mut state = self.state.lock();
+        while !state.closing {
+            let now = self.now();
+            let sent = state.schedule.post_all(now);
+            let needed = !std::mem::take(&mut state.attended) && sent;
+            let deadline = state.schedule.next_deadline().unwrap_or(Time::MAX);
+            state.thread_deadline = deadline;
+            let wake = if needed { deadline.max(now + SPACING) } else { deadline + LOOK };
+            self.thread_alarm.wait_for(&mut state, wake - now);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Clock, EventQueue, Period};
+
+    #[test]
+    fn the_thread_posts_when_nobody_waits_and_ends_with_the_last_handle() {
+        let clock = Clock::real().unwrap();
+        let timer = clock.timer(Period::from_millis(1)).build();
+        let mut queue: EventQueue = EventQueue::new(&clock);
+        queue.register(&timer);
+        timer.start();
+
+        // Any public call would post the ticks itself.
+        let deadline = || clock.core().with(|schedule, _| schedule.next_deadline());
+        let far = Some(clock.now() + Duration::from_millis(10));
+        while deadline() < far {
+            assert!(clock.now() < Time::ZERO + Duration::from_secs(60), "nothing was posted");
+            thread::sleep(Duration::from_millis(1));
+        }
+
+        let shared_with_thread = Arc::downgrade(clock.core());
+        drop((clock, queue, timer));
+        assert_eq!(shared_with_thread.strong_count(), 0);
+    }
+}

@@ -1,0 +1,199 @@
+//! A queue's channel, and the deque that gives it a front and a middle.
+
+use std::collections::VecDeque;
+use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering};
+use std::time::Duration;
+
+use crossbeam_channel::{Receiver, Sender, select_biased};
+use parking_lot::{Mutex, MutexGuard};
+
+use crate::engine::Core;
+use crate::schedule::{Notice, Outlet, QueueKey};
+use crate::{SourceId, Time, UserEvent};
+
+/// What travels through the channel.
+pub(super) enum Message<T> {
+    Notice(Notice),
+    User {
+        /// Where the queue keeps the source's subscription.
+        slot: usize,
+        event: UserEvent<T>,
+    },
+}
+
+impl<T> Message<T> {
+    pub(super) fn source(&self) -> SourceId {
+        match self {
+            Self::Notice(notice) => notice.source(),
+            Self::User { event, .. } => event.source,
+        }
+    }
+}
+
+/// The part of a queue that other threads reach.
+pub(super) struct Inbox<T> {
+    sender: Sender<Message<T>>,
+    receiver: Receiver<Message<T>>,
+    /// Messages that have left the channel, and come before those still in it. Only a sweep ever
+    /// competes with the consumer for this lock.
+    staged: Mutex<VecDeque<Message<T>>>,
+    /// Holds at most one ring, which makes a waiter look again.
+    pub(super) bell: Sender<()>,
+    ringing: Receiver<()>,
+    /// The next tick's deadline in nanoseconds, so that most calls need not lock the schedule.
+    deadline: AtomicU64,
+    timers: AtomicUsize,
+    pub(super) paused: AtomicBool,
+    pub(super) refusing: AtomicBool,
+}
+
+impl<T> Inbox<T> {
+    pub(super) fn new() -> Self {
+        let (sender, receiver) = crossbeam_channel::unbounded();
+        let (bell, ringing) = crossbeam_channel::bounded(1);
+        Self {
+            sender,
+            receiver,
+            staged: Mutex::default(),
+            bell,
+            ringing,
+            deadline: AtomicU64::new(Time::MAX.as_nanos()),
+            timers: AtomicUsize::new(0),
+            paused: AtomicBool::new(false),
+            refusing: AtomicBool::new(false),
+        }
+    }
+
+    /// [`Time::MAX`] if no tick is coming.
+    pub(super) fn deadline(&self) -> Time {
+        Time::from_nanos(self.deadline.load(Ordering::Acquire))
+    }
+
+    pub(super) fn timers(&self) -> usize {
+        self.timers.load(Ordering::Relaxed)
+    }
+
+    pub(super) fn pop(&self) -> Option<Message<T>> {
+        let mut staged = self.staged.lock();
+        staged.pop_front().or_else(|| self.receiver.try_recv().ok())
+    }
+
+    /// Locks the staged messages, which [`stage`](Self::stage) makes all of them.
+    pub(super) fn lock(&self) -> MutexGuard<'_, VecDeque<Message<T>>> {
+        self.staged.lock()
+    }
+
+    /// Moves what is in the channel now; a flood cannot keep this going.
+    pub(super) fn stage(&self, staged: &mut VecDeque<Message<T>>) {
+        staged.extend(self.receiver.try_iter().take(self.receiver.len()));
+    }
+
+    /// Sleeps until a message or a ring comes, and says whether the time ran out instead.
+    pub(super) fn sleep(&self, timeout: Duration) -> bool {
+        let mut staged = self.staged.lock();
+        if !staged.is_empty() {
+            return false;
+        }
+        // Not `recv_timeout`, which yields first: beside busy processes that costs milliseconds.
+        select_biased! {
+            recv(self.receiver) -> message => staged.extend(message),
+            recv(self.ringing) -> _ => {}
+            default(timeout) => return true,
+        }
+        false
+    }
+
+    /// Whether a sleep would end at once. Takes the ring, if there is one.
+    pub(super) fn is_stirring(&self) -> bool {
+        !self.receiver.is_empty() || self.ringing.try_recv().is_ok()
+    }
+
+    fn send(&self, message: Message<T>) {
+        // This cannot fail: the receiver lives in the same struct.
+        let _ = self.sender.send(message);
+    }
+}
+
+impl<T: Send> Outlet for Inbox<T> {
+    fn post(&self, notice: Notice) {
+        self.send(Message::Notice(notice));
+    }
+
+    fn expect(&self, deadline: Option<Time>, timers: usize) {
+        let (before, deadline) = (self.deadline(), deadline.unwrap_or(Time::MAX));
+        self.timers.store(timers, Ordering::Relaxed);
+        self.deadline.store(deadline.as_nanos(), Ordering::Release);
+        if deadline < before {
+            // A full bell is ringing already.
+            let _ = self.bell.try_send(());
+        }
+    }
+
+    fn sweep(&self, core: &Core, queue: QueueKey) {
+        // If the consumer holds the lock it is reading, and skips the orphans itself.
+        let Some(mut staged) = self.staged.try_lock() else {
+            return;
+        };
+        self.stage(&mut staged);
+        core.with(|schedule, now| {
+            if schedule.has_queue(queue, self) {
+                staged.retain(|message| match message {
+                    Message::Notice(notice) => schedule.read::<()>(queue, *notice, now).is_some(),
+                    Message::User { .. } => true,
+                });
+                schedule.swept(queue, staged.len());
+            }
+        });
+        // A spinning waiter watches the channel, which the messages have just left.
+        let _ = self.bell.try_send(());
+    }
+}
+
+impl<T> fmt::Debug for Inbox<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Inbox").finish_non_exhaustive()
+    }
+}
+
+/// All that it takes to post to a queue.
+pub(crate) struct Port<T> {
+    pub(super) inbox: Arc<Inbox<T>>,
+    pub(super) core: Arc<Core>,
+    pub(super) key: QueueKey,
+}
+
+impl<T> Port<T> {
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.inbox, &other.inbox)
+    }
+
+    pub(crate) fn is_paused(&self) -> bool {
+        self.inbox.paused.load(Ordering::Relaxed)
+    }
+
+    pub(crate) fn is_refusing(&self) -> bool {
+        self.inbox.refusing.load(Ordering::Relaxed)
+    }
+
+    /// Posts the ticks that are due, and gives the time. Mostly none is, and no lock is taken.
+    pub(super) fn post_due(&self) -> Time {
+        let now = self.core.now();
+        if now < self.inbox.deadline() {
+            return now;
+        }
+        self.core.attend(self.key, |_, now| now)
+    }
+
+    pub(crate) fn emit(&self, slot: usize, source: SourceId, value: T) {
+        let event = UserEvent::new(source, self.post_due(), value);
+        self.inbox.send(Message::User { slot, event });
+    }
+}
+
+impl<T> Clone for Port<T> {
+    fn clone(&self) -> Self {
+        Self { inbox: Arc::clone(&self.inbox), core: Arc::clone(&self.core), key: self.key }
+    }
+}

@@ -1,0 +1,125 @@
+//! How long before a deadline to stop sleeping and start spinning.
+
+use std::time::Duration;
+
+use crate::Time;
+
+/// Enough to follow the machine's load within a fraction of a second.
+const SAMPLES: usize = 32;
+
+/// A cautious guess at a sleep's overshoot, until some have been measured.
+const FIRST_GUESS: Duration = Duration::from_micros(100);
+
+/// Later than this, the thread was held up by something that no spin would have helped.
+const MAX_MARGIN: Duration = Duration::from_micros(500);
+
+/// The most unused budget that is saved up, in nanoseconds.
+const MAX_CREDIT: f64 = 1_000_000.0;
+
+/// Chooses the spin margin from recent overshoots, and keeps the spinning within its budget.
+#[derive(Debug)]
+pub(super) struct Spin {
+    /// The share of one core that spinning may use.
+    budget: f64,
+    overshoots: [Duration; SAMPLES],
+    oldest: usize,
+    /// Nanoseconds of spinning that the budget has earned and that are not used yet.
+    credit: f64,
+    earned_until: Time,
+}
+
+impl Spin {
+    pub(super) const DEFAULT_BUDGET: f64 = 0.008;
+
+    pub(super) fn new() -> Self {
+        Self {
+            budget: Self::DEFAULT_BUDGET,
+            overshoots: [FIRST_GUESS; SAMPLES],
+            oldest: 0,
+            credit: MAX_CREDIT,
+            earned_until: Time::ZERO,
+        }
+    }
+
+    pub(super) fn budget(&self) -> f64 {
+        self.budget
+    }
+
+    pub(super) fn set_budget(&mut self, share: f64) {
+        self.budget = if share > 0.0 { share.min(1.0) } else { 0.0 };
+    }
+
+    /// How long before `deadline` to ask to be woken.
+    pub(super) fn margin(&mut self, now: Time, deadline: Time) -> Duration {
+        if self.budget == 0.0 {
+            return Duration::ZERO;
+        }
+        let earned = |span: Duration| span.as_nanos() as f64 * self.budget;
+        self.credit = (self.credit + earned(now - self.earned_until)).min(MAX_CREDIT);
+        self.earned_until = now;
+
+        let mut sorted = self.overshoots;
+        sorted.sort_unstable();
+        let (shortest, nearly_longest) = (sorted[0], sorted[SAMPLES - 3]);
+        // The sleep overshoots by `shortest` or more, and only the rest of the margin is spun.
+        let affordable = shortest.as_nanos() as f64 + self.credit + earned(deadline - now);
+        let wanted = nearly_longest + nearly_longest / 4;
+        wanted.min(MAX_MARGIN).min(Duration::from_nanos(affordable as u64))
+    }
+
+    pub(super) fn overshot(&mut self, by: Duration) {
+        self.overshoots[self.oldest] = by;
+        self.oldest = (self.oldest + 1) % SAMPLES;
+    }
+
+    pub(super) fn spun(&mut self, duration: Duration) {
+        self.credit -= duration.as_nanos() as f64;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Waits out ten seconds of deadlines, with sleeps that overshoot by 40 to 139 µs. Gives the
+    /// share of the time spun, and the share of the deadlines that were met.
+    fn simulate(budget: f64, hz: u32) -> (f64, f64) {
+        let mut spin = Spin::new();
+        spin.set_budget(budget);
+        let (mut now, mut spun, mut met) = (Time::ZERO, Duration::ZERO, 0);
+        for tick in 0..10 * hz {
+            let deadline = now + Duration::from_secs(1) / hz;
+            let overshoot = Duration::from_micros(40 + u64::from(tick) * 37 % 100);
+            let left = spin.margin(now, deadline).saturating_sub(overshoot);
+            spin.overshot(overshoot);
+            spin.spun(left);
+            (now, spun, met) = (deadline, spun + left, met + u32::from(!left.is_zero()));
+        }
+        (spun.as_secs_f64() / 10.0, f64::from(met) / f64::from(10 * hz))
+    }
+
+    #[test]
+    fn spinning_stays_within_the_budget_at_any_rate() {
+        for hz in [40, 160, 1_000, 5_000] {
+            assert!(simulate(0.008, hz).0 < 0.0082, "{hz} Hz");
+        }
+    }
+
+    #[test]
+    fn the_default_budget_meets_most_deadlines_of_the_standard_timers() {
+        assert!(simulate(Spin::DEFAULT_BUDGET, 160).1 > 0.8);
+    }
+
+    #[test]
+    fn a_generous_budget_is_used_only_as_far_as_it_helps() {
+        let (share, met) = simulate(1.0, 160);
+        assert!(share < 0.02 && met > 0.99, "{share}, {met}");
+    }
+
+    #[test]
+    fn a_budget_of_zero_or_nonsense_never_spins() {
+        for budget in [0.0, -1.0, f64::NAN] {
+            assert_eq!(simulate(budget, 160), (0.0, 0.0));
+        }
+    }
+}

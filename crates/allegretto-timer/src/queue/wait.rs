@@ -1,0 +1,229 @@
+//! The precise wait, in which the waiter drives: it sleeps until just before the next deadline, spins
+//! for the rest, and posts the due ticks itself. No second thread has to wake up first.
+
+use std::time::Duration;
+
+use crossbeam_channel::Sender;
+
+use super::spin::Spin;
+use crate::{EventQueue, QueueEvent, Time};
+
+/// With this many timers running, waking for each tick would cost more than the ticks themselves.
+const CROWD: usize = 1_000;
+
+/// The least time from one wake-up to the next in a crowd.
+const CROWD_SPACING: Duration = Duration::from_millis(1);
+
+/// Makes a thread in [`EventQueue::wait_polling`] poll now. Clones work from any thread.
+#[derive(Clone, Debug)]
+pub struct Waker(Sender<()>);
+
+impl Waker {
+    /// Makes the waiter poll, now or as soon as it waits. Never blocks; several calls may act as one.
+    pub fn wake(&self) {
+        // A full bell is ringing already, and a closed one has nobody to wake.
+        let _ = self.0.try_send(());
+    }
+}
+
+impl EventQueue {
+    /// The [spin budget](Self::set_spin_budget) of a new queue: 0.8% of a core. That meets most
+    /// deadlines of the four standard timers, for less than a timer thread would cost.
+    pub const DEFAULT_SPIN_BUDGET: f64 = Spin::DEFAULT_BUDGET;
+}
+
+impl<T> EventQueue<T> {
+    /// Takes the oldest event, waiting for one if need be.
+    ///
+    /// On a manual clock this moves the time to the next tick. With none coming, it waits for other
+    /// threads on either clock.
+    #[doc(alias = "al_wait_for_event")]
+    pub fn wait(&mut self) -> QueueEvent<T> {
+        loop {
+            if let Some(event) = self.wait_until(Time::MAX) {
+                return event;
+            }
+        }
+    }
+
+    /// As [`wait`](Self::wait), but gives up after `timeout` of the root clock's time.
+    #[doc(alias = "al_wait_for_event_timed")]
+    pub fn wait_timeout(&mut self, timeout: Duration) -> Option<QueueEvent<T>> {
+        self.wait_until(self.port.core.now() + timeout)
+    }
+
+    /// As [`wait`](Self::wait), but gives up when the root clock reaches `limit`. A tick due at
+    /// exactly that time is returned.
+    #[doc(alias("al_wait_for_event_until", "al_init_timeout"))]
+    pub fn wait_until(&mut self, limit: Time) -> Option<QueueEvent<T>> {
+        (self.try_next()).or_else(|| self.drive(limit, Duration::MAX, || false, Self::try_next))
+    }
+
+    /// Waits until there is an event, and leaves it in the queue.
+    #[doc(alias = "al_wait_for_event")]
+    pub fn wait_ready(&mut self) {
+        while !self.wait_ready_until(Time::MAX) {}
+    }
+
+    /// As [`wait_ready`](Self::wait_ready), but gives up when the root clock reaches `limit`. Says
+    /// whether there is an event.
+    #[doc(alias("al_wait_for_event_timed", "al_wait_for_event_until"))]
+    pub fn wait_ready_until(&mut self, limit: Time) -> bool {
+        self.wait_polling(limit, Duration::MAX, || false)
+    }
+
+    /// As [`wait_ready_until`](Self::wait_ready_until), while watching something that cannot wake a
+    /// queue, such as a window system. It also returns as soon as `poll` returns true.
+    ///
+    /// `poll` is called first, at least every `interval`, when a [`Waker`] asks, and just before the
+    /// final spin. What it finds then comes ahead of the tick, and does not make the tick late.
+    pub fn wait_polling(
+        &mut self,
+        limit: Time,
+        interval: Duration,
+        poll: impl FnMut() -> bool,
+    ) -> bool {
+        let ready = |queue: &mut Self| (!queue.is_empty()).then_some(());
+        self.drive(limit, interval, poll, ready).is_some()
+    }
+
+    /// A handle that interrupts this queue's sleep in [`wait_polling`](Self::wait_polling).
+    pub fn waker(&self) -> Waker {
+        Waker(self.port.inbox.bell.clone())
+    }
+
+    /// The share of one core that waits may spend spinning.
+    pub fn spin_budget(&self) -> f64 {
+        self.spin.budget()
+    }
+
+    /// Sets the share of one core that waits may spend spinning, from 0 to 1. Other values are
+    /// clamped, and NaN counts as 0.
+    ///
+    /// At 0 a wait never spins, and is as late as the system's sleep. More budget than it takes to
+    /// cover the sleep's overshoot goes unused.
+    pub fn set_spin_budget(&mut self, share: f64) {
+        self.spin.set_budget(share);
+    }
+
+    /// Waits until `look` finds something, `poll` returns true, or the time is `limit`.
+    fn drive<R>(
+        &mut self,
+        limit: Time,
+        interval: Duration,
+        mut poll: impl FnMut() -> bool,
+        mut look: impl FnMut(&mut Self) -> Option<R>,
+    ) -> Option<R> {
+        let _span = tracing::trace_span!(target: "allegretto_timer::wait", "wait").entered();
+        let mut rest = Rest::Interrupted;
+        loop {
+            // After a spin the tick is due now, and the last poll was a moment ago.
+            let polled = rest != Rest::Spun && poll();
+            let now = self.port.core.now();
+            if let Rest::Slept { until, .. } = rest {
+                // The poll counts as overshoot, so that the margin leaves room for it.
+                self.spin.overshot(now - until);
+            }
+            let found = look(self);
+            // A manual clock may have reached `Time::MAX`, which is no limit.
+            if found.is_some() || polled || (now >= limit && limit != Time::MAX) {
+                return found;
+            }
+            let target = self.port.inbox.deadline().min(limit);
+            rest = match rest {
+                Rest::Slept { ahead_of, .. } if ahead_of == target => self.spin_until(target),
+                _ if self.port.core.is_manual() => self.jump(target.min(now + interval)),
+                _ => self.approach(target, interval, now),
+            };
+        }
+    }
+
+    /// Gets nearer to `target` on a real clock.
+    fn approach(&mut self, target: Time, interval: Duration, now: Time) -> Rest {
+        let crowded = self.port.inbox.timers() >= CROWD && target < self.woke + CROWD_SPACING;
+        let wake = if crowded {
+            self.woke + CROWD_SPACING
+        } else {
+            target - self.spin.margin(now, target)
+        };
+        if wake <= now {
+            return self.spin_until(target);
+        }
+
+        // Equal hops: a last poll just before `wake` could overshoot the deadline itself.
+        let hops = (wake - now).as_nanos().div_ceil(interval.as_nanos().max(1));
+        let hop = Duration::from_nanos(((wake - now).as_nanos() / hops) as u64);
+        sharpen_sleep();
+        let timed_out = self.sleep(hop);
+        self.woke = self.port.core.now();
+        if timed_out && hops == 1 && !crowded {
+            Rest::Slept { until: wake, ahead_of: target }
+        } else {
+            Rest::Interrupted
+        }
+    }
+
+    #[cfg(not(windows))]
+    fn sleep(&self, timeout: Duration) -> bool {
+        self.port.inbox.sleep(timeout)
+    }
+
+    /// A parked thread's timeout rounds up to the system tick here, while `thread::sleep` is precise.
+    #[cfg(windows)]
+    fn sleep(&self, timeout: Duration) -> bool {
+        const SYSTEM_TICK: Duration = Duration::from_millis(16);
+        const NAP: Duration = Duration::from_millis(1);
+        let end = self.port.core.now() + timeout;
+        let mut quiet = self.port.inbox.sleep(timeout.saturating_sub(SYSTEM_TICK));
+        while quiet && self.port.core.now() < end {
+            std::thread::sleep((end - self.port.core.now()).min(NAP));
+            quiet = !self.port.inbox.is_stirring();
+        }
+        quiet
+    }
+
+    fn spin_until(&mut self, target: Time) -> Rest {
+        let start = self.port.core.now();
+        let mut now = start;
+        while now < target && !self.port.inbox.is_stirring() {
+            std::hint::spin_loop();
+            now = self.port.core.now();
+        }
+        // Time past the target was spent off the processor, not spinning.
+        self.spin.spun(now.min(target) - start);
+        if now < target { Rest::Interrupted } else { Rest::Spun }
+    }
+
+    /// Moves a manual clock to `target`, unless another thread has something to say first.
+    fn jump(&mut self, target: Time) -> Rest {
+        if target == Time::MAX {
+            self.port.inbox.sleep(Duration::MAX);
+        } else if !self.port.inbox.is_stirring() {
+            self.port.core.advance(|_| target);
+        }
+        Rest::Interrupted
+    }
+}
+
+/// How the waiter last passed the time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Rest {
+    /// It slept as planned, to within the spin margin of a target.
+    Slept { until: Time, ahead_of: Time },
+    /// It spun all the way to its target.
+    Spun,
+    /// Anything else.
+    Interrupted,
+}
+
+/// Linux lets a sleep run 50 µs long by default, to merge wake-ups.
+fn sharpen_sleep() {
+    #[cfg(target_os = "linux")]
+    {
+        thread_local!(static DONE: std::cell::Cell<bool> = const { std::cell::Cell::new(false) });
+        if !DONE.replace(true) {
+            // If a sandbox forbids it, the margin grows to cover the slack.
+            let _ = rustix::thread::set_current_timer_slack(Some(std::num::NonZero::<u64>::MIN));
+        }
+    }
+}

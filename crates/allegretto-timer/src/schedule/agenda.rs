@@ -1,0 +1,127 @@
+//! Which of a queue's timers is due next.
+
+use std::cmp::Reverse;
+use std::collections::binary_heap::{BinaryHeap, PeekMut};
+
+use super::TimerKey;
+use super::clock_tree::{ClockKey, ClockTree};
+use crate::Time;
+
+/// One timer's next tick. Ordered by deadline, then by when the timer was started.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Entry {
+    /// On the timer's own clock.
+    pub(super) deadline: Time,
+    pub(super) start_order: u64,
+    pub(super) timer: TimerKey,
+    pub(super) revision: u32,
+}
+
+/// A queue's next ticks, in a heap for each clock, so that pausing a clock moves no entry.
+///
+/// A heap cannot remove from its middle. An outdated entry stays until it reaches the top, or until
+/// its heap has doubled; the `is_current` arguments tell the two kinds apart.
+#[derive(Debug, Default)]
+pub(super) struct Agenda {
+    lanes: Vec<Lane>,
+}
+
+#[derive(Debug)]
+struct Lane {
+    clock: ClockKey,
+    heap: BinaryHeap<Reverse<Entry>>,
+    /// The top entry's deadline on the root clock.
+    next: Option<Time>,
+    compact_at: usize,
+}
+
+/// The tick that comes first.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct First {
+    lane: usize,
+    pub(super) entry: Entry,
+    /// On the root clock.
+    pub(super) deadline: Time,
+}
+
+impl Agenda {
+    pub(super) fn first(&self) -> Option<First> {
+        let tops = self.lanes.iter().enumerate().filter_map(|(index, lane)| {
+            Some(First { lane: index, entry: lane.heap.peek()?.0, deadline: lane.next? })
+        });
+        tops.min_by_key(|first| (first.deadline, first.entry.start_order))
+    }
+
+    /// About how many timers are running.
+    pub(super) fn len(&self) -> usize {
+        self.lanes.iter().map(|lane| lane.heap.len()).sum()
+    }
+
+    /// Moves the first entry on to its timer's next deadline, or removes it.
+    pub(super) fn advance(
+        &mut self,
+        first: First,
+        next: Option<Time>,
+        clocks: &ClockTree,
+        is_current: impl Fn(&Entry) -> bool,
+    ) {
+        let lane = &mut self.lanes[first.lane];
+        match (next, lane.heap.peek_mut()) {
+            (Some(deadline), Some(mut top)) => top.0.deadline = deadline,
+            (None, Some(top)) => _ = PeekMut::pop(top),
+            (_, None) => {}
+        }
+        lane.refresh(clocks, is_current);
+    }
+
+    /// Takes note that a timer on `clock` has changed, and adds its new entry if it has one.
+    pub(super) fn update(
+        &mut self,
+        clock: ClockKey,
+        entry: Option<Entry>,
+        clocks: &ClockTree,
+        is_current: impl Fn(&Entry) -> bool,
+    ) {
+        let lane = self.lane(clock);
+        if lane.heap.len() >= lane.compact_at {
+            lane.heap.retain(|entry| is_current(&entry.0));
+            lane.compact_at = (2 * lane.heap.len()).max(Lane::FIRST_COMPACTION);
+        }
+        lane.heap.extend(entry.map(Reverse));
+        lane.refresh(clocks, is_current);
+    }
+
+    /// Takes note that some clock has paused, resumed or changed speed.
+    pub(super) fn clocks_changed(&mut self, clocks: &ClockTree) {
+        for lane in &mut self.lanes {
+            lane.refresh(clocks, |_| true);
+        }
+    }
+
+    pub(super) fn remove_clock(&mut self, clock: ClockKey) {
+        self.lanes.retain(|lane| lane.clock != clock);
+    }
+
+    fn lane(&mut self, clock: ClockKey) -> &mut Lane {
+        match self.lanes.iter().position(|lane| lane.clock == clock) {
+            Some(index) => &mut self.lanes[index],
+            None => self.lanes.push_mut(Lane {
+                clock,
+                heap: BinaryHeap::with_capacity(Lane::FIRST_COMPACTION),
+                next: None,
+                compact_at: Lane::FIRST_COMPACTION,
+            }),
+        }
+    }
+}
+
+impl Lane {
+    const FIRST_COMPACTION: usize = 16;
+
+    fn refresh(&mut self, clocks: &ClockTree, is_current: impl Fn(&Entry) -> bool) {
+        while self.heap.peek().is_some_and(|top| !is_current(&top.0)) {
+            self.heap.pop();
+        }
+        self.next = (self.heap.peek()).and_then(|top| clocks.root_time(self.clock, top.0.deadline));
+    }
+}

@@ -1,0 +1,223 @@
+//! User events, from any thread.
+
+use std::fmt;
+use std::sync::atomic::{AtomicU32, Ordering, fence};
+use std::sync::{Arc, Weak};
+
+use parking_lot::Mutex;
+use smallvec::SmallVec;
+
+use crate::queue::Port;
+use crate::{DEFAULT_BACKLOG, SourceId};
+
+/// Posts values of your own type to the queues that it is registered with.
+///
+/// Clones are the same source, and work from any thread. Its events stay in their queues when it is
+/// dropped, so a worker that emits and exits loses nothing.
+///
+/// ```
+/// use allegretto_timer::{Clock, EventQueue, EventSource};
+///
+/// let mut queue = EventQueue::new(&Clock::real()?);
+/// let loaded = EventSource::new();
+/// queue.register(&loaded);
+/// std::thread::spawn(move || loaded.emit("level 1"));
+/// assert_eq!(queue.wait().into_value(), Some("level 1"));
+/// # Ok::<(), allegretto_timer::ClockError>(())
+/// ```
+#[doc(alias("ALLEGRO_EVENT_SOURCE", "al_destroy_user_event_source"))]
+pub struct EventSource<T>(Arc<Shared<T>>);
+
+struct Shared<T> {
+    id: SourceId,
+    state: Mutex<State<T>>,
+}
+
+struct State<T> {
+    links: Vec<Link<T>>,
+    backlog: u32,
+    refused: u64,
+}
+
+/// The source's side of a registration.
+struct Link<T> {
+    port: Port<T>,
+    /// Where the queue keeps its [`Subscription`].
+    slot: usize,
+    pending: Arc<AtomicU32>,
+}
+
+/// The queue's side of a registration.
+pub(crate) struct Subscription<T> {
+    source: Weak<Shared<T>>,
+    pending: Arc<AtomicU32>,
+}
+
+/// A value that [`EventSource::emit`] could not post, on its way back to the sender.
+#[derive(Clone, PartialEq, Eq, thiserror::Error)]
+#[error("the event was refused: {reason}")]
+#[non_exhaustive]
+pub struct Refused<T> {
+    /// The value, which no queue got.
+    pub value: T,
+    /// Why it was refused.
+    pub reason: Refusal,
+}
+
+/// Why a value was [`Refused`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Refusal {
+    /// A queue has no room for this source. Try again once its consumer has caught up.
+    #[error("the source's backlog is full")]
+    Full,
+    /// The source is registered with no queue, or only with paused ones.
+    #[error("no queue is listening")]
+    Unheard,
+}
+
+impl<T> EventSource<T> {
+    /// A source that is registered with no queue, with a backlog limit of [`DEFAULT_BACKLOG`].
+    #[doc(alias = "al_init_user_event_source")]
+    pub fn new() -> Self {
+        Self(Arc::new(Shared {
+            id: SourceId::unique(),
+            state: Mutex::new(State { links: Vec::new(), backlog: DEFAULT_BACKLOG, refused: 0 }),
+        }))
+    }
+
+    /// Posts `value` to every queue that is registered and not paused, after the ticks due by now.
+    ///
+    /// It never waits for a consumer. Either all those queues get the value or none does, so trying
+    /// again never makes a duplicate. The value is cloned only for a second queue.
+    #[doc(alias = "al_emit_user_event")]
+    pub fn emit(&self, value: T) -> Result<(), Refused<T>>
+    where
+        T: Clone + Send + 'static,
+    {
+        // `Clone` and `Drop` are the user's code, so the copies come and go outside the lock.
+        let mut copies = Vec::new();
+        loop {
+            let mut state = self.0.state.lock();
+            let listeners = match state.listeners() {
+                Ok(listeners) => listeners,
+                Err(reason) => {
+                    state.refused += 1;
+                    return Err(Refused { value, reason });
+                }
+            };
+            if copies.len() + 1 < listeners.len() {
+                drop(state);
+                copies.resize_with(listeners.len() - 1, || value.clone());
+                continue;
+            }
+            let values = std::iter::once(value).chain(std::iter::from_fn(|| copies.pop()));
+            for (index, value) in listeners.into_iter().zip(values) {
+                let link = &state.links[index];
+                link.pending.fetch_add(1, Ordering::Relaxed);
+                link.port.emit(link.slot, self.id(), value);
+            }
+            return Ok(());
+        }
+    }
+
+    /// How many of this source's events may be pending in one queue.
+    pub fn backlog(&self) -> u32 {
+        self.0.state.lock().backlog
+    }
+
+    /// Sets how many of this source's events may be pending in one queue; 0 counts as 1.
+    ///
+    /// Each source has its own limit, so a flood from one cannot push out another's events.
+    pub fn set_backlog(&self, limit: u32) {
+        self.0.state.lock().backlog = limit.max(1);
+    }
+
+    /// How many values were handed back so far.
+    pub fn refused(&self) -> u64 {
+        self.0.state.lock().refused
+    }
+
+    /// What this source's events name as their source.
+    pub fn id(&self) -> SourceId {
+        self.0.id
+    }
+
+    /// Where the queue behind `port` keeps this source's subscription, if it has one.
+    pub(crate) fn slot_in(&self, port: &Port<T>) -> Option<usize> {
+        let state = self.0.state.lock();
+        state.links.iter().find(|link| link.port.is(port)).map(|link| link.slot)
+    }
+
+    pub(crate) fn subscribe(&self, port: Port<T>, slot: usize) -> Subscription<T> {
+        let subscription =
+            Subscription { source: Arc::downgrade(&self.0), pending: Arc::default() };
+        let pending = Arc::clone(&subscription.pending);
+        self.0.state.lock().links.push(Link { port, slot, pending });
+        subscription
+    }
+}
+
+impl<T> State<T> {
+    /// The links that would get a value now.
+    fn listeners(&self) -> Result<SmallVec<[usize; 4]>, Refusal> {
+        let mut listeners = SmallVec::new();
+        for (index, link) in self.links.iter().enumerate() {
+            if link.port.is_paused() {
+                continue;
+            }
+            if link.port.is_refusing() || link.pending.load(Ordering::Relaxed) >= self.backlog {
+                return Err(Refusal::Full);
+            }
+            listeners.push(index);
+        }
+        if listeners.is_empty() { Err(Refusal::Unheard) } else { Ok(listeners) }
+    }
+}
+
+impl<T> Subscription<T> {
+    /// Makes room for another event.
+    pub(crate) fn release_one(&self) {
+        self.pending.fetch_sub(1, Ordering::Relaxed);
+    }
+
+    /// Whether the source is gone and its events have all been taken.
+    pub(crate) fn is_spent(&self) -> bool {
+        let gone = self.source.strong_count() == 0;
+        // See all that the source emitted before it was dropped.
+        fence(Ordering::Acquire);
+        gone && self.pending.load(Ordering::Relaxed) == 0
+    }
+
+    /// Once this returns, the source posts nothing more through `port`.
+    pub(crate) fn cancel(self, port: &Port<T>) {
+        if let Some(source) = self.source.upgrade() {
+            source.state.lock().links.retain(|link| !link.port.is(port));
+        }
+    }
+}
+
+impl<T> Clone for EventSource<T> {
+    fn clone(&self) -> Self {
+        Self(Arc::clone(&self.0))
+    }
+}
+
+impl<T> Default for EventSource<T> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<T> fmt::Debug for EventSource<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("EventSource").field("id", &self.id()).finish_non_exhaustive()
+    }
+}
+
+/// Leaves the value out, so that `?` and `unwrap` work for any `T`.
+impl<T> fmt::Debug for Refused<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Refused").field("reason", &self.reason).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,237 @@
+//! The handle to a timer.
+
+use std::fmt;
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::schedule::{Cadence, Change, TimerKey};
+use crate::{Clock, DEFAULT_BACKLOG, Period, SourceId, Time};
+
+/// Counts periods on a [`Clock`], and posts a [`Tick`](crate::Tick) for each to the queues that it is
+/// registered with, if any.
+///
+/// Clones are the same timer, and work from any thread. Dropping the last one destroys the timer and
+/// discards its pending ticks.
+///
+/// ```
+/// use allegretto_timer::{Clock, Period};
+/// use std::time::Duration;
+///
+/// let clock = Clock::manual();
+/// let timer = clock.timer(Period::from_millis(100)).build();
+/// timer.start();
+/// clock.advance(Duration::from_millis(250));
+/// assert_eq!((timer.count(), timer.phase()), (2, 0.5));
+/// ```
+#[derive(Clone)]
+#[doc(alias("ALLEGRO_TIMER", "al_destroy_timer", "al_get_timer_event_source"))]
+pub struct Timer(Arc<Handle>);
+
+struct Handle {
+    clock: Clock,
+    key: TimerKey,
+    id: SourceId,
+    name: Box<str>,
+}
+
+/// A [`Timer`]'s options, from [`Clock::timer`].
+#[derive(Clone, Debug)]
+#[must_use = "call `build` to get the timer"]
+pub struct TimerBuilder {
+    clock: Clock,
+    period: Period,
+    name: String,
+    backlog: u32,
+    one_shot: bool,
+}
+
+impl TimerBuilder {
+    pub(crate) fn new(clock: Clock, period: Period) -> Self {
+        Self { clock, period, name: String::new(), backlog: DEFAULT_BACKLOG, one_shot: false }
+    }
+
+    /// Names the timer, for people to read. The default is empty.
+    pub fn name(mut self, name: impl Into<String>) -> Self {
+        self.name = name.into();
+        self
+    }
+
+    /// Sets the [backlog limit](Timer::set_backlog). The default is [`DEFAULT_BACKLOG`].
+    pub fn backlog(mut self, limit: u32) -> Self {
+        self.backlog = limit;
+        self
+    }
+
+    /// Makes the timer stop at its first tick. It can be started again.
+    pub fn one_shot(mut self) -> Self {
+        self.one_shot = true;
+        self
+    }
+
+    /// Makes the timer: stopped, with a count of zero.
+    #[must_use = "dropping the timer destroys it"]
+    pub fn build(self) -> Timer {
+        let Self { clock, period, name, backlog, one_shot } = self;
+        let (id, cadence) = (SourceId::unique(), Cadence::new(period, one_shot));
+        let key = (clock.core())
+            .with(|schedule, _| schedule.add_timer(id, clock.key(), cadence, backlog.max(1)));
+        Timer(Arc::new(Handle { clock, key, id, name: name.into() }))
+    }
+}
+
+impl Timer {
+    /// Begins a whole period, and leaves the count as it is.
+    ///
+    /// Does nothing to a running timer.
+    #[doc(alias = "al_start_timer")]
+    pub fn start(&self) {
+        self.change(Change::Start);
+    }
+
+    /// Begins a whole period even if the timer is running, as a watchdog needs. The count and the
+    /// pending ticks stay.
+    pub fn restart(&self) {
+        self.change(Change::Restart);
+    }
+
+    /// Stops the timer, and keeps the time that was left for [`resume`](Self::resume). Pending ticks
+    /// stay in their queues.
+    ///
+    /// Does nothing to a stopped timer.
+    #[doc(alias = "al_stop_timer")]
+    pub fn stop(&self) {
+        self.change(Change::Stop);
+    }
+
+    /// Goes on from where [`stop`](Self::stop) left off.
+    ///
+    /// Does nothing to a running timer. One that never ran, or a one-shot that has fired, starts a
+    /// whole period.
+    #[doc(alias = "al_resume_timer")]
+    pub fn resume(&self) {
+        self.change(Change::Resume);
+    }
+
+    /// Whether the timer is running. One on a paused clock is; a one-shot that has fired is not.
+    #[doc(alias = "al_get_timer_started")]
+    pub fn is_started(&self) -> bool {
+        self.settled(|cadence, _| cadence.is_running())
+    }
+
+    /// The time between ticks, on the timer's clock.
+    #[doc(alias = "al_get_timer_speed")]
+    pub fn period(&self) -> Period {
+        self.settled(|cadence, _| cadence.period())
+    }
+
+    /// Changes the period as Allegro does: it counts from the last tick, and the ticks that this
+    /// makes overdue fire at once. [`steer`](Self::steer) avoids that burst.
+    ///
+    /// A stopped timer keeps the time that it had left. Setting the same period does nothing.
+    #[doc(alias = "al_set_timer_speed")]
+    pub fn set_period(&self, period: Period) {
+        self.change(Change::SetPeriod(period));
+    }
+
+    /// Changes the period and keeps the [`phase`](Self::phase), so that it never makes a tick due.
+    /// It can be called every frame, to chase a server's rate.
+    ///
+    /// Steering to the same period does nothing.
+    pub fn steer(&self, period: Period) {
+        self.change(Change::Steer(period));
+    }
+
+    /// How much of the current period has run: at least 0, and below 1.
+    ///
+    /// A stopped timer keeps its phase. One that never ran has 0.
+    pub fn phase(&self) -> f64 {
+        self.settled(|cadence, now| cadence.phase(now))
+    }
+
+    /// How much of its clock's time the timer has left to run before its next tick.
+    pub fn remaining(&self) -> Duration {
+        Duration::from_nanos(self.settled(|cadence, now| cadence.nanos_left(now)))
+    }
+
+    /// How many ticks have fallen due, missed ones included. It wraps at the ends of `i64`.
+    #[doc(alias = "al_get_timer_count")]
+    pub fn count(&self) -> i64 {
+        self.settled(|cadence, _| cadence.count())
+    }
+
+    /// Replaces the count. Pending ticks keep theirs, and no deadline moves.
+    #[doc(alias = "al_set_timer_count")]
+    pub fn set_count(&self, count: i64) {
+        self.settled(|cadence, _| cadence.set_count(count));
+    }
+
+    /// Adds to the count in one step, so that no tick falls between the read and the write.
+    #[doc(alias = "al_add_timer_count")]
+    pub fn add_count(&self, difference: i64) {
+        self.settled(|cadence, _| cadence.set_count(cadence.count().wrapping_add(difference)));
+    }
+
+    /// How many of this timer's ticks may be pending in one queue.
+    pub fn backlog(&self) -> u32 {
+        self.clock().core().with(|schedule, _| schedule.backlog_limit(self.key()))
+    }
+
+    /// Sets how many of this timer's ticks may be pending in one queue; 0 counts as 1.
+    ///
+    /// Ticks over the limit fold into the last pending one, which reports them as
+    /// [`missed`](crate::Tick::missed) and carries the current count. A limit of 1 is the classic
+    /// update flag. Lowering the limit leaves the ticks that are already pending.
+    pub fn set_backlog(&self, limit: u32) {
+        (self.clock().core())
+            .with(|schedule, now| schedule.set_backlog_limit(self.key(), limit.max(1), now));
+    }
+
+    /// The name that the timer was built with.
+    pub fn name(&self) -> &str {
+        &self.0.name
+    }
+
+    /// What this timer's ticks name as their source.
+    pub fn id(&self) -> SourceId {
+        self.0.id
+    }
+
+    /// The clock that the timer runs on.
+    pub fn clock(&self) -> &Clock {
+        &self.0.clock
+    }
+
+    pub(crate) fn key(&self) -> TimerKey {
+        self.0.key
+    }
+
+    fn change(&self, change: Change) {
+        (self.clock().core())
+            .change(|schedule, now| schedule.change_timer(self.key(), change, now));
+    }
+
+    fn settled<R>(&self, call: impl FnOnce(&mut Cadence, Time) -> R) -> R {
+        self.clock().core().with(|schedule, now| {
+            let (cadence, own_now) = schedule.settle(self.key(), now);
+            call(cadence, own_now)
+        })
+    }
+}
+
+impl Drop for Handle {
+    fn drop(&mut self) {
+        let core = self.clock.core();
+        core.with(|schedule, now| schedule.remove_timer(self.key, now)).sweep(core);
+    }
+}
+
+impl fmt::Debug for Timer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Timer")
+            .field("name", &self.name())
+            .field("period", &self.period())
+            .field("count", &self.count())
+            .field("started", &self.is_started())
+            .finish()
+    }
+}
