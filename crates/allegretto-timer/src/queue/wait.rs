@@ -87,6 +87,13 @@ impl<T> EventQueue<T> {
         self.drive(limit, interval, poll, ready).is_some()
     }
 
+    /// When the next tick that is not posted yet falls due, on the root clock. `None` if none will
+    /// as things stand: the timers are stopped, or their clocks or this queue are paused.
+    pub fn next_deadline(&self) -> Option<Time> {
+        self.port.post_due();
+        Some(self.port.inbox.deadline()).filter(|&deadline| deadline != Time::MAX)
+    }
+
     /// A handle that interrupts this queue's sleep in [`wait_polling`](Self::wait_polling).
     pub fn waker(&self) -> Waker {
         Waker(self.port.inbox.bell.clone())

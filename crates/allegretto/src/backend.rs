@@ -1,0 +1,85 @@
+//! Where input comes from.
+
+use std::time::Duration;
+
+use crate::{Clock, InputEvent, Time};
+
+/// A window system, or a stand-in for one.
+///
+/// The library has [`Headless`](crate::Headless) and `sdl::SdlBackend`. The runtime never blocks in a
+/// backend: it blocks on its queue, and pumps the backend in between.
+pub trait Backend {
+    /// Pushes all the input that has arrived, in order, without waiting for more.
+    fn pump(&mut self, pump: &mut Pump<'_>);
+
+    /// When [`pump`](Self::pump) will have more. The default is not to know.
+    fn next_input(&self) -> NextInput {
+        NextInput::Unknown
+    }
+
+    /// Shows or hides the mouse cursor. The default does nothing.
+    fn set_cursor_visible(&mut self, _visible: bool) {}
+
+    /// Starts or stops sending [`InputEvent::Text`]; it is off at first. The default does nothing.
+    fn set_text_input(&mut self, _on: bool) {}
+}
+
+impl<B: Backend + ?Sized> Backend for Box<B> {
+    fn pump(&mut self, pump: &mut Pump<'_>) {
+        (**self).pump(pump);
+    }
+
+    fn next_input(&self) -> NextInput {
+        (**self).next_input()
+    }
+
+    fn set_cursor_visible(&mut self, visible: bool) {
+        (**self).set_cursor_visible(visible);
+    }
+
+    fn set_text_input(&mut self, on: bool) {
+        (**self).set_text_input(on);
+    }
+}
+
+/// When a [`Backend`] will have more input.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum NextInput {
+    /// At any moment, so the runtime pumps at intervals.
+    Unknown,
+    /// This long after the timers started.
+    At(Duration),
+    /// There will be no more.
+    Never,
+}
+
+/// Takes a [`Backend`]'s input.
+#[derive(Debug)]
+pub struct Pump<'a> {
+    clock: &'a Clock,
+    start: Time,
+    events: &'a mut Vec<InputEvent>,
+}
+
+impl<'a> Pump<'a> {
+    /// A pump that appends to `events`, as if the timers had started at `start` on `clock`.
+    pub fn new(clock: &'a Clock, start: Time, events: &'a mut Vec<InputEvent>) -> Self {
+        Self { clock, start, events }
+    }
+
+    /// Hands over one event. The runtime drops a press of what is down, and a release of what is up.
+    pub fn push(&mut self, event: InputEvent) {
+        event.merge_into(self.events);
+    }
+
+    /// How long ago the timers started.
+    pub fn elapsed(&self) -> Duration {
+        self.clock.now() - self.start
+    }
+
+    /// The runtime's root clock.
+    pub fn clock(&self) -> &Clock {
+        self.clock
+    }
+}

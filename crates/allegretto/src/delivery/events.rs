@@ -1,0 +1,51 @@
+//! The events that the game has not read yet.
+
+use std::collections::VecDeque;
+
+use crate::Event;
+
+/// How many unread events of each kind survive a wait.
+const UNREAD_LIMIT: usize = 4096;
+
+/// Unread events, in bounded memory even if the game reads none.
+///
+/// User events are never dropped: their sources are refused instead. The others may be, oldest first,
+/// since a game that asks only its steps about input has no reason to read them.
+#[derive(Debug)]
+pub(crate) struct Events<T> {
+    user: VecDeque<(u64, Event<T>)>,
+    others: VecDeque<(u64, Event<T>)>,
+    serial: u64,
+    pub(crate) dropped: u64,
+}
+
+impl<T> Events<T> {
+    pub(super) fn begin_turn(&mut self) {
+        let excess = self.others.len().saturating_sub(UNREAD_LIMIT);
+        self.others.drain(..excess);
+        self.dropped += excess as u64;
+    }
+
+    pub(super) fn push(&mut self, event: Event<T>) {
+        let lane = if matches!(event, Event::User(_)) { &mut self.user } else { &mut self.others };
+        lane.push_back((self.serial, event));
+        self.serial += 1;
+    }
+
+    pub(crate) fn pop(&mut self) -> Option<Event<T>> {
+        let lanes = [&mut self.user, &mut self.others].into_iter();
+        let oldest =
+            lanes.min_by_key(|lane| lane.front().map_or(u64::MAX, |(serial, _)| *serial))?;
+        oldest.pop_front().map(|(_, event)| event)
+    }
+
+    pub(crate) fn is_full(&self) -> bool {
+        self.user.len() >= UNREAD_LIMIT
+    }
+}
+
+impl<T> Default for Events<T> {
+    fn default() -> Self {
+        Self { user: VecDeque::new(), others: VecDeque::with_capacity(64), serial: 0, dropped: 0 }
+    }
+}

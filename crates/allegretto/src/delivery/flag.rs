@@ -1,0 +1,199 @@
+//! One timer's update flag: the steps that it owes the game.
+
+use std::collections::VecDeque;
+
+use crate::input::View;
+use crate::timers::TimerPlan;
+use crate::{Account, CatchUp, Input, Period, Step};
+
+/// The ticks that have left the queue and that the game has not taken yet.
+///
+/// A loop may ignore a timer for a long time, so the backlog limit applies here once more.
+#[derive(Debug)]
+pub(crate) struct Flag {
+    pub(crate) name: String,
+    pub(crate) period: Period,
+    pub(crate) backlog: u32,
+    pub(crate) catch_up: CatchUp,
+    /// How many steps were handed out.
+    pub(crate) steps: u64,
+    pub(super) on_game_clock: bool,
+    pub(super) view: View,
+    pending: VecDeque<Pending>,
+    /// The sum of `folded` over `pending`.
+    folded: u64,
+    /// Without the ticks in `pending`, which only `due` includes.
+    account: Account,
+    count: i64,
+    /// Steps to add if positive, and ticks to hold back if negative.
+    adjustment: i64,
+    forced: Option<Forced>,
+    fast_forward: bool,
+    taken_this_turn: u32,
+}
+
+/// A forced flag ends one wait, and no more even if the game then ignores it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Forced {
+    ThisTurn,
+    Earlier,
+}
+
+/// A tick, and how many before it were folded in.
+#[derive(Clone, Copy, Debug)]
+struct Pending {
+    count: i64,
+    folded: u64,
+    period: Period,
+}
+
+impl Flag {
+    pub(super) fn new(plan: &TimerPlan) -> Self {
+        Self {
+            name: plan.name.clone(),
+            period: plan.period,
+            backlog: plan.backlog,
+            catch_up: CatchUp::Bounded,
+            steps: 0,
+            on_game_clock: plan.on_game_clock,
+            view: View::default(),
+            pending: VecDeque::with_capacity(8),
+            folded: 0,
+            account: Account::default(),
+            count: 0,
+            adjustment: 0,
+            forced: None,
+            fast_forward: false,
+            taken_this_turn: 0,
+        }
+    }
+
+    pub(super) fn begin_turn(&mut self) {
+        self.taken_this_turn = 0;
+        self.forced = self.forced.and(Some(Forced::Earlier));
+    }
+
+    pub(super) fn retune(&mut self, period: Period, backlog: u32) {
+        (self.period, self.backlog) = (period, backlog);
+    }
+
+    pub(super) fn raise(&mut self, count: i64, missed: u64) {
+        self.account.due += 1 + missed;
+        let full = self.pending.len() >= self.backlog as usize;
+        let replaced = self.pending.pop_back_if(|_| full).map(|last| last.folded + 1);
+        self.folded += missed + u64::from(full);
+        self.pending.push_back(Pending {
+            count,
+            folded: missed + replaced.unwrap_or(0),
+            period: self.period,
+        });
+    }
+
+    pub(super) fn adjust(&mut self, steps: i64) {
+        self.adjustment = self.adjustment.saturating_add(steps);
+    }
+
+    pub(crate) fn force(&mut self) {
+        self.forced = Some(Forced::ThisTurn);
+    }
+
+    /// No more than a backlog's worth of steps comes between two waits, so input and quit are served
+    /// however much is owed.
+    pub(super) fn take(&mut self, paused: bool) -> Option<Step> {
+        self.hold_back();
+        let forced = self.forced.take().is_some();
+        let owed = self.owed(paused);
+        if !forced && (owed == 0 || self.taken_this_turn >= self.backlog) {
+            return None;
+        }
+        self.taken_this_turn = self.taken_this_turn.saturating_add(1);
+        self.fast_forward = owed > 1 && (self.fast_forward || owed > self.backlog.into());
+
+        let tick = self.pop();
+        if tick.is_some() {
+            self.account.delivered += 1;
+        } else if owed > 0 {
+            self.adjustment -= 1;
+        }
+        let input = self.view.take();
+        let step = self.step(input, self.fast_forward);
+        Some(match tick {
+            Some(tick) => Step { missed: tick.folded, period: tick.period, ..step },
+            None => step,
+        })
+    }
+
+    /// A step with no tick behind it, which leaves the input's edges for the next real one.
+    pub(crate) fn take_extra(&mut self, fast_forward: bool) -> Step {
+        self.step(self.view.held(), fast_forward)
+    }
+
+    pub(crate) fn discard(&mut self) {
+        let Account { missed, pending, .. } = self.account();
+        self.account.missed = missed;
+        self.account.discarded += pending;
+        self.pending.clear();
+        (self.folded, self.forced, self.fast_forward) = (0, None, false);
+        self.view.forget_presses();
+    }
+
+    /// Whether a step was just forced, or the game is taking steps and has not had them all.
+    pub(super) fn is_behind(&self, paused: bool) -> bool {
+        self.forced == Some(Forced::ThisTurn) || (self.taken_this_turn > 0 && self.owed(paused) > 0)
+    }
+
+    pub(crate) fn is_fast_forwarding(&self) -> bool {
+        self.fast_forward
+    }
+
+    pub(crate) fn account(&self) -> Account {
+        let mut account = self.account;
+        account.pending = self.pending.len() as u64;
+        match self.catch_up {
+            CatchUp::Bounded => account.missed += self.folded,
+            CatchUp::Unbounded => account.pending += self.folded,
+        }
+        account
+    }
+
+    fn owed(&self, paused: bool) -> u64 {
+        let adjustment = if paused { self.adjustment.min(0) } else { self.adjustment };
+        self.account().pending.saturating_add_signed(adjustment)
+    }
+
+    fn hold_back(&mut self) {
+        while self.adjustment < 0 && self.pop().is_some() {
+            self.adjustment += 1;
+            self.account.discarded += 1;
+        }
+    }
+
+    /// Removes the oldest tick. With no bound on catching up, that unfolds them one by one.
+    fn pop(&mut self) -> Option<Pending> {
+        let oldest = self.pending.front_mut()?;
+        let tick = if self.catch_up == CatchUp::Unbounded && oldest.folded > 0 {
+            let count = oldest.count.wrapping_sub_unsigned(oldest.folded);
+            oldest.folded -= 1;
+            self.folded -= 1;
+            Pending { count, folded: 0, ..*oldest }
+        } else {
+            self.pending.pop_front()?
+        };
+        self.folded -= tick.folded;
+        self.account.missed += tick.folded;
+        self.count = tick.count;
+        Some(tick)
+    }
+
+    fn step(&mut self, input: Input, fast_forward: bool) -> Step {
+        self.steps += 1;
+        Step {
+            number: self.steps,
+            count: self.count,
+            missed: 0,
+            period: self.period,
+            fast_forward,
+            input,
+        }
+    }
+}

@@ -1,0 +1,20 @@
+//! What the loop reports besides steps and frames.
+
+use crate::{InputEvent, Speed};
+
+/// Something that happened, from [`Runtime::next_event`](crate::Runtime::next_event). `T` is the type
+/// of the game's own events.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Event<T = ()> {
+    /// The player or the window system did something. These come while the game is paused, too.
+    Input(InputEvent),
+    /// A value from one of the runtime's [event sources](crate::Runtime::event_source).
+    User(T),
+    /// The game clock stopped, for whatever reason.
+    Paused,
+    /// The game clock runs again.
+    Resumed,
+    /// The game clock has a new speed.
+    SpeedChanged(Speed),
+}

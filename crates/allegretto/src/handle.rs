@@ -1,0 +1,87 @@
+//! The loop, as other threads see it.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicI64, Ordering::SeqCst};
+
+use crate::{ChildClock, PauseGuard, Waker};
+
+/// Controls a [`Runtime`](crate::Runtime) from any thread. Each call wakes the loop, and none blocks.
+///
+/// ```
+/// use allegretto::{Headless, Runtime};
+///
+/// let mut runtime = Runtime::builder().build(Headless::new())?;
+/// let handle = runtime.handle();
+/// std::thread::spawn(move || handle.quit());
+/// while runtime.wait().is_ok() {}
+/// # Ok::<(), allegretto::BuildError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Handle(Arc<Shared>);
+
+#[derive(Debug)]
+struct Shared {
+    quit: AtomicBool,
+    abort: AtomicBool,
+    adjustment: AtomicI64,
+    waker: Waker,
+    game_clock: ChildClock,
+}
+
+impl Handle {
+    pub(crate) fn new(waker: Waker, game_clock: ChildClock) -> Self {
+        let (quit, abort, adjustment) = Default::default();
+        Self(Arc::new(Shared { quit, abort, adjustment, waker, game_clock }))
+    }
+
+    /// Asks the loop to finish its frame and shut down: its next wait returns
+    /// [`Stop::Quit`](crate::Stop::Quit).
+    pub fn quit(&self) {
+        self.0.quit.store(true, SeqCst);
+        self.0.waker.wake();
+    }
+
+    /// Asks the loop to leave at once: it gets no more steps, events or frames, and
+    /// [`App::shutdown`](crate::App::shutdown) is not called.
+    pub fn abort(&self) {
+        self.0.abort.store(true, SeqCst);
+        self.quit();
+    }
+
+    /// Whether the loop is ending or gone, for whatever reason. A worker can stop then.
+    pub fn is_quitting(&self) -> bool {
+        self.0.quit.load(SeqCst)
+    }
+
+    /// Whether [`abort`](Self::abort) was called. A long step can check this, and give up.
+    pub fn is_aborted(&self) -> bool {
+        self.0.abort.load(SeqCst)
+    }
+
+    /// Pauses the game clock until the guard is dropped.
+    pub fn pause(&self) -> PauseGuard {
+        self.0.game_clock.pause()
+    }
+
+    /// Adds `steps` game steps, or holds that many back if it is negative, to line up with a server.
+    ///
+    /// Adjustments add up. Added steps come a backlog's worth for each wait, and not during a pause.
+    /// Ticks that are held back count as discarded.
+    pub fn adjust_steps(&self, steps: i64) {
+        self.0.adjustment.update(SeqCst, SeqCst, |sum| sum.saturating_add(steps));
+        self.0.waker.wake();
+    }
+
+    pub(crate) fn take_adjustment(&self) -> i64 {
+        self.0.adjustment.swap(0, SeqCst)
+    }
+
+    /// Whether the loop has a request to act on.
+    pub(crate) fn is_calling(&self) -> bool {
+        self.is_quitting() || self.0.adjustment.load(SeqCst) != 0
+    }
+
+    pub(crate) fn has_clones(&self) -> bool {
+        Arc::strong_count(&self.0) > 1
+    }
+}

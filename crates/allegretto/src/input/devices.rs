@@ -1,0 +1,48 @@
+//! Makes a backend's events consistent: one release for each press, whatever goes missing.
+
+use super::button::ButtonSet;
+use super::view::Axes;
+use super::{Button, InputEvent, PadAxis, PadId};
+
+/// What is held down, as far as the game has been told.
+#[derive(Debug, Default)]
+pub(crate) struct Devices {
+    held: ButtonSet,
+    axes: Axes,
+}
+
+impl Devices {
+    /// Passes `event` on unless it is redundant, after the releases that it implies.
+    pub(crate) fn filter(&mut self, event: InputEvent, mut pass: impl FnMut(InputEvent)) {
+        match event {
+            InputEvent::Pressed(button) if !self.held.set(button, true) => return,
+            InputEvent::Released(button) if !self.held.set(button, false) => return,
+            InputEvent::Repeated(key) if !self.held.contains(key.into()) => return,
+            InputEvent::PadMoved { pad, axis, value } => {
+                self.axes[pad.index()][axis as usize] = value
+            }
+            // SDL releases keys here, but not mouse buttons.
+            InputEvent::FocusLost | InputEvent::Minimized => self.release(None, &mut pass),
+            InputEvent::PadDisconnected(pad) => self.release(Some(pad), &mut pass),
+            _ => {}
+        }
+        pass(event);
+    }
+
+    /// Lets go of one pad, or of everything.
+    fn release(&mut self, only: Option<PadId>, pass: &mut impl FnMut(InputEvent)) {
+        for button in self.held.iter() {
+            if only.is_none_or(|only| matches!(button, Button::Pad(pad, _) if pad == only)) {
+                self.held.set(button, false);
+                pass(InputEvent::Released(button));
+            }
+        }
+        for pad in PadId::all().filter(|&pad| only.is_none_or(|only| pad == only)) {
+            for &axis in PadAxis::ALL {
+                if std::mem::take(&mut self.axes[pad.index()][axis as usize]) != 0 {
+                    pass(InputEvent::PadMoved { pad, axis, value: 0 });
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! What the player and the window system do.
+
+use super::{Button, Key, PadAxis, PadId};
+
+/// Something that the player or the window system did.
+///
+/// These come in the order that they happened. They carry no time: SDL stamps input when it is
+/// pumped, so a time would promise more than is known.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum InputEvent {
+    /// A button went down. Exactly one [`Released`](Self::Released) follows before it does again.
+    Pressed(Button),
+    /// A button came up, or its device or the focus was lost.
+    Released(Button),
+    /// The system repeated a held key.
+    Repeated(Key),
+    /// A character was typed, while [text input](crate::Runtime::set_text_input) is on.
+    Text(char),
+    /// The mouse moved. Motions with nothing between them merge into one.
+    MouseMoved {
+        /// Where it is, from the window's top left corner.
+        position: (i32, i32),
+        /// How far it went. Zero when it only entered the window, or was warped.
+        delta: (i32, i32),
+    },
+    /// The wheel turned by whole notches.
+    Wheel {
+        /// To the right, and away from the player.
+        delta: (i32, i32),
+    },
+    /// A gamepad was plugged in, or was there at the start.
+    PadConnected(PadId),
+    /// A gamepad was unplugged.
+    PadDisconnected(PadId),
+    /// A stick or a trigger moved.
+    PadMoved {
+        /// The gamepad.
+        pad: PadId,
+        /// The axis.
+        axis: PadAxis,
+        /// Its new position, with no dead zone applied.
+        value: i16,
+    },
+    /// The window gained the keyboard focus.
+    FocusGained,
+    /// The window lost the keyboard focus.
+    FocusLost,
+    /// The window was minimised.
+    Minimized,
+    /// The window is no longer minimised.
+    Restored,
+    /// The window has a new size.
+    Resized {
+        /// Its width and height.
+        size: (u32, u32),
+    },
+    /// The window needs drawing again.
+    Exposed,
+    /// The player asked to close the window. That quits, unless the game
+    /// [confirms closing](crate::Runtime::set_confirm_close).
+    CloseRequested,
+    /// The system asked the program to quit.
+    Quit,
+}
+
+impl InputEvent {
+    /// Whether this keeps the cursor visible.
+    pub(crate) fn is_mouse_activity(self) -> bool {
+        match self {
+            Self::MouseMoved { delta, .. } => delta != (0, 0),
+            Self::Pressed(button) | Self::Released(button) => matches!(button, Button::Mouse(_)),
+            Self::Wheel { .. } => true,
+            _ => false,
+        }
+    }
+
+    /// Whether this starts something, and so is ignored while loading.
+    pub(crate) fn is_command(self) -> bool {
+        matches!(self, Self::Pressed(_) | Self::Repeated(_) | Self::Text(_) | Self::Wheel { .. })
+    }
+
+    /// Appends this to `events`, merged with the motion before it, so that a flood takes no room.
+    pub(crate) fn merge_into(self, events: &mut Vec<Self>) {
+        match (events.last_mut(), self) {
+            (
+                Some(Self::MouseMoved { position, delta }),
+                Self::MouseMoved { position: to, delta: more },
+            ) => {
+                (*position, *delta) = (to, add(*delta, more));
+            }
+            _ => events.push(self),
+        }
+    }
+}
+
+pub(super) fn add(a: (i32, i32), b: (i32, i32)) -> (i32, i32) {
+    (a.0.saturating_add(b.0), a.1.saturating_add(b.1))
+}

@@ -1,0 +1,73 @@
+//! A multi-timer main loop for games, modeled on Allegro 5.
+//!
+//! **The game owns the loop, and learns of the world only when it waits.** One
+//! [`wait`](Runtime::wait) covers timers, input and other threads; it raises each timer's update flag,
+//! and the game takes the flags in any order, from any depth of nested loops.
+//!
+//! ```
+//! use allegretto::{GAME, Key, MENU, Runtime, Script};
+//! use std::time::Duration;
+//!
+//! let script = Script::new().hold(Key::RIGHT, Duration::from_millis(510)).quit();
+//! let mut runtime = Runtime::builder().test(script)?; // or `.build(backend)`, with a window
+//! let mut x = 0;
+//! while runtime.wait().is_ok() {
+//!     while let Some(step) = runtime.take(GAME) {
+//!         x += i32::from(step.input.held(Key::RIGHT));
+//!     }
+//!     if let Some(_step) = runtime.take(MENU) { /* animate the menus */ }
+//!     if let Some(_frame) = runtime.frame() { /* draw */ }
+//! }
+//! assert_eq!(x, 20);
+//! runtime.finish()?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! | To | Start at |
+//! |---|---|
+//! | Run a game's loop | [`Runtime`], [`Builder`], or [`App`] to let the library run it |
+//! | Open a window | The `sdl` module, with the default feature `sdl2` |
+//! | Read input | [`Step::input`], [`Runtime::next_event`] |
+//! | Pause, slow down and animate | [`Runtime::pause`], [`Runtime::game_clock`], [`Animation`] |
+//! | Work with other threads | [`Runtime::handle`], [`Runtime::event_source`] |
+//! | Test a loop | [`Builder::test`], [`Script`] |
+//! | Use timers and queues alone, as in Allegro | [`Clock`], [`Timer`], [`EventQueue`] |
+
+mod animation;
+mod app;
+mod backend;
+mod builder;
+mod delivery;
+mod event;
+mod file;
+mod handle;
+mod headless;
+mod input;
+mod live;
+mod report;
+mod runtime;
+#[cfg(feature = "sdl2")]
+pub mod sdl;
+mod statistics;
+mod step;
+mod stop;
+mod timers;
+mod turn;
+
+pub use allegretto_timer::*;
+
+pub use animation::{Animation, Easing, Repeat};
+pub use app::App;
+pub use backend::{Backend, NextInput, Pump};
+pub use builder::{BuildError, Builder};
+pub use event::Event;
+pub use file::write_atomically;
+pub use handle::Handle;
+pub use headless::{Headless, Script};
+pub use input::{Button, Control, Input, InputEvent, Key, MouseButton, PadAxis, PadButton, PadId};
+pub use live::{CursorGuard, FocusPolicy, Pacing};
+pub use report::{Percentiles, Report, TimerReport};
+pub use runtime::{CatchUp, Loading, Progress, Runtime};
+pub use step::{Frame, Step};
+pub use stop::Stop;
+pub use timers::{GAME, MENU, MOUSE_IDLE, SECOND, TimerOptions};

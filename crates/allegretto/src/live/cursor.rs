@@ -1,0 +1,44 @@
+//! Hiding the idle cursor.
+
+use std::sync::Arc;
+
+use crate::Backend;
+
+/// Keeps the cursor visible until it is dropped, from
+/// [`Runtime::keep_cursor_visible`](crate::Runtime::keep_cursor_visible).
+#[derive(Debug)]
+#[must_use = "the cursor can hide again when the guard is dropped"]
+pub struct CursorGuard {
+    _counted: Arc<()>,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Cursor {
+    /// Whether the `mouse_idle` timer has fired since the mouse was last used.
+    pub(super) idle: bool,
+    hidden: bool,
+    guards: Arc<()>,
+}
+
+impl Cursor {
+    pub(crate) fn is_visible(&self) -> bool {
+        !self.hidden
+    }
+
+    pub(crate) fn keep_visible(&mut self, backend: &mut dyn Backend) -> CursorGuard {
+        self.show(backend, true);
+        CursorGuard { _counted: Arc::clone(&self.guards) }
+    }
+
+    pub(super) fn update(&mut self, backend: &mut dyn Backend) {
+        self.show(backend, !self.idle || Arc::strong_count(&self.guards) > 1);
+    }
+
+    pub(super) fn show(&mut self, backend: &mut dyn Backend, visible: bool) {
+        if visible != self.is_visible() {
+            self.hidden = !visible;
+            backend.set_cursor_visible(visible);
+            tracing::debug!(target: "allegretto::cursor", visible, "cursor");
+        }
+    }
+}

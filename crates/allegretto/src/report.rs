@@ -1,0 +1,148 @@
+//! What the timers and the loop did.
+
+use std::fmt;
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use crate::{Account, Period};
+
+/// What the timers and the loop have done since the start, as of the last wait.
+///
+/// It prints as a table. The default is for tests.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Report {
+    /// The time since the timers started.
+    pub elapsed: Duration,
+    /// How many steps the `game` timer gave.
+    pub steps: u64,
+    /// The last hash given to [`Runtime::check_state`](crate::Runtime::check_state).
+    pub state_hash: Option<u64>,
+    /// Each timer, the standard ones first.
+    pub timers: Vec<TimerReport>,
+    /// How many frames the game took.
+    pub frames: u64,
+    /// The frames a second, over the last second or so.
+    pub frame_rate: f64,
+    /// The time from one frame to the next.
+    pub frame_time: Percentiles,
+    /// The time from taking a game step to the next call that takes or waits.
+    pub step_time: Percentiles,
+    /// How many events were dropped because the game left over 4,096 unread. User events never are,
+    /// and steps see their input all the same.
+    pub dropped_events: u64,
+}
+
+/// One timer in a [`Report`].
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct TimerReport {
+    /// The timer's name.
+    pub name: String,
+    /// The period that it has now.
+    pub period: Period,
+    /// The steps that the game took in a second of real time, over the last second or so.
+    pub achieved_rate: f64,
+    /// Where its ticks went. A tick is delivered when the game takes its step.
+    pub account: Account,
+    /// How long after their deadlines the loop got its ticks.
+    pub lateness: Percentiles,
+}
+
+/// The spread of some durations, to within 1%. All zero if there were none.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Percentiles {
+    /// The median.
+    pub p50: Duration,
+    /// Nine in ten were no longer than this.
+    pub p90: Duration,
+    /// Ninety-nine in a hundred were no longer than this.
+    pub p99: Duration,
+    /// The longest, exactly.
+    pub max: Duration,
+}
+
+impl TimerReport {
+    /// A timer that has not ticked, for tests.
+    pub fn new(name: impl Into<String>, period: Period) -> Self {
+        let (achieved_rate, account, lateness) = Default::default();
+        Self { name: name.into(), period, achieved_rate, account, lateness }
+    }
+}
+
+impl Report {
+    /// The timer with this name.
+    pub fn timer(&self, name: &str) -> Option<&TimerReport> {
+        self.timers.iter().find(|timer| timer.name == name)
+    }
+
+    /// The report as a JSON object. Keys are only ever added.
+    ///
+    /// | Key | Value |
+    /// |---|---|
+    /// | `seconds`, `steps`, `frames`, `dropped_events` | Numbers |
+    /// | `state_hash` | 16 hexadecimal digits, or `null` |
+    /// | `frame_time_us`, `step_time_us` | `p50`, `p90`, `p99` and `max` in microseconds |
+    /// | `timers` | By name: `rate` as exact text, `wanted_hz`, `achieved_hz`, `due`, `delivered`, `missed`, `discarded`, `pending`, and `lateness_us` as above |
+    pub fn to_json(&self) -> String {
+        let timers = self.timers.iter().map(|timer| {
+            let Account { due, delivered, missed, discarded, pending, .. } = timer.account;
+            let value = json!({
+                "rate": timer.period.to_string(),
+                "wanted_hz": timer.period.as_hz(),
+                "achieved_hz": timer.achieved_rate,
+                "due": due,
+                "delivered": delivered,
+                "missed": missed,
+                "discarded": discarded,
+                "pending": pending,
+                "lateness_us": timer.lateness.to_json(),
+            });
+            (timer.name.clone(), value)
+        });
+        let report = json!({
+            "seconds": self.elapsed.as_secs_f64(),
+            "steps": self.steps,
+            "state_hash": self.state_hash.map(|hash| format!("{hash:016x}")),
+            "frames": self.frames,
+            "frame_time_us": self.frame_time.to_json(),
+            "step_time_us": self.step_time.to_json(),
+            "dropped_events": self.dropped_events,
+            "timers": Value::Object(timers.collect()),
+        });
+        format!("{report:#}\n")
+    }
+}
+
+impl Percentiles {
+    fn to_json(self) -> Value {
+        let micros = |duration: Duration| duration.as_nanos() as f64 / 1000.0;
+        json!({ "p50": micros(self.p50), "p90": micros(self.p90), "p99": micros(self.p99), "max": micros(self.max) })
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let width = self.timers.iter().map(|timer| timer.name.chars().count()).max().unwrap_or(0);
+        write!(f, "{:width$} {:>13}", "timer", "rate")?;
+        for heading in
+            ["due", "delivered", "missed", "discarded", "pending", "late p50", "p99", "max"]
+        {
+            write!(f, " {heading:>9}")?;
+        }
+        for TimerReport { name, period, account, lateness, .. } in &self.timers {
+            write!(f, "\n{name:width$} {period:>13}")?;
+            for count in
+                [account.due, account.delivered, account.missed, account.discarded, account.pending]
+            {
+                write!(f, " {count:>9}")?;
+            }
+            for late in [lateness.p50, lateness.p99, lateness.max] {
+                write!(f, " {late:>9.1?}")?;
+            }
+        }
+        Ok(())
+    }
+}

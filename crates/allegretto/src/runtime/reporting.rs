@@ -1,0 +1,45 @@
+//! The runtime's statistics.
+
+use std::time::Duration;
+
+use crate::timers::place;
+use crate::{Report, Runtime, TimerReport};
+
+/// # Statistics
+///
+/// They are always on, and take constant memory.
+impl<T> Runtime<T> {
+    /// What the timers and the loop have done so far.
+    pub fn report(&self) -> Report {
+        let (statistics, now) = (&self.statistics, self.delivery.times.now());
+        let timers = self.delivery.flags.iter().enumerate().map(|(place, flag)| TimerReport {
+            name: flag.name.clone(),
+            period: self.live.timers[place].timer.period(),
+            achieved_rate: statistics.step_rates[place].hz(now),
+            account: flag.account(),
+            lateness: self.live.timers[place].lateness.percentiles(),
+        });
+        Report {
+            elapsed: self.elapsed(),
+            steps: self.delivery.flags[place::GAME].steps,
+            state_hash: self.state_hash,
+            timers: timers.collect(),
+            frames: statistics.frames,
+            frame_rate: statistics.frame_rate.hz(now),
+            frame_time: statistics.frame_time.percentiles(),
+            step_time: statistics.step_time.percentiles(),
+            dropped_events: self.delivery.events.dropped,
+        }
+    }
+
+    /// The [deltas](crate::Frame::delta) of the last 240 frames, oldest first, for a graph.
+    pub fn recent_frame_times(&self) -> impl ExactSizeIterator<Item = Duration> {
+        self.statistics.recent_frames.iter().copied()
+    }
+
+    /// Gives a hash of the game's state, for the report.
+    pub fn check_state(&mut self, hash: u64) -> Result<(), crate::Stop> {
+        self.state_hash = Some(hash);
+        Ok(())
+    }
+}

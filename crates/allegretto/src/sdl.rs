@@ -1,0 +1,64 @@
+//! The SDL2 backend: a window and its input, and audio that follows a clock.
+//!
+//! ```no_run
+//! use allegretto::{Runtime, sdl::WindowOptions};
+//!
+//! let mut window = WindowOptions::new("Hello", 640, 360).open()?;
+//! let mut runtime = Runtime::builder().build(window.backend()?)?;
+//! while runtime.wait().is_ok() {
+//!     if runtime.frame().is_some() {
+//!         window.canvas.clear();
+//!         window.canvas.present();
+//!     }
+//! }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! A game that makes its own window, for OpenGL say, needs only [`SdlBackend::new`].
+
+mod audio;
+mod backend;
+mod gamepads;
+mod window;
+
+/// The version of the `sdl2` crate that this module is built on.
+pub use sdl2;
+
+pub use audio::FollowClock;
+pub use backend::SdlBackend;
+pub use window::{Window, WindowOptions};
+
+/// Why SDL could not do something.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SdlError {
+    /// There is no display, and SDL would run the game invisibly.
+    #[error(
+        "cannot open a window: there is no display ({0}); \
+         set DISPLAY or WAYLAND_DISPLAY, or run headless"
+    )]
+    NoDisplay(String),
+    /// SDL refused.
+    #[error("SDL cannot {action}: {cause}")]
+    #[non_exhaustive]
+    Failed {
+        /// What was tried.
+        action: &'static str,
+        /// SDL's own words.
+        cause: String,
+    },
+}
+
+/// For `map_err`.
+fn failed_to<E: ToString>(action: &'static str) -> impl Fn(E) -> SdlError {
+    move |cause| SdlError::Failed { action, cause: cause.to_string() }
+}
+
+/// Starts SDL's video, on a driver that a player can see.
+fn visible_video(sdl: &sdl2::Sdl) -> Result<sdl2::VideoSubsystem, SdlError> {
+    let video = sdl.video().map_err(SdlError::NoDisplay)?;
+    match video.current_video_driver() {
+        "offscreen" => Err(SdlError::NoDisplay("SDL has only its offscreen driver".into())),
+        _ => Ok(video),
+    }
+}

@@ -1,0 +1,108 @@
+//! Which timers a runtime has.
+
+use crate::{DEFAULT_BACKLOG, Period};
+
+/// The timer that steps the simulation: 40 Hz on the game clock, with a backlog of 5.
+///
+/// Five steps ride out an eighth of a second's hiccup. A longer one slows the game instead.
+pub const GAME: &str = "game";
+
+/// The timer for menus and other things that never pause: 125 Hz, with a backlog of 1.
+pub const MENU: &str = "menu";
+
+/// The timer for counters and housekeeping: 1 Hz, with a backlog of 1.
+pub const SECOND: &str = "second";
+
+/// The one-shot timer that hides the cursor: 1 s, begun again at each use of the mouse.
+pub const MOUSE_IDLE: &str = "mouse_idle";
+
+/// The standard timers' places in every list of timers.
+pub(crate) mod place {
+    pub(crate) const GAME: usize = 0;
+    pub(crate) const MENU: usize = 1;
+    pub(crate) const SECOND: usize = 2;
+    pub(crate) const MOUSE_IDLE: usize = 3;
+}
+
+/// A timer to give to [`Builder::timer`](crate::Builder::timer). A bare [`Period`] converts to one.
+///
+/// ```
+/// use allegretto::{Period, Runtime, TimerOptions};
+///
+/// let spawn = TimerOptions::new(Period::from_secs(3)).on_game_clock().backlog(1);
+/// let builder = Runtime::builder().timer("spawn", spawn).timer("net", Period::from_hz(20));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[must_use]
+pub struct TimerOptions {
+    period: Period,
+    backlog: Option<u32>,
+    on_game_clock: bool,
+    one_shot: bool,
+}
+
+impl TimerOptions {
+    /// A periodic timer on the root clock.
+    pub const fn new(period: Period) -> Self {
+        Self { period, backlog: None, on_game_clock: false, one_shot: false }
+    }
+
+    /// Sets how many steps may be pending; 0 counts as 1. Standard timers have their own default,
+    /// and the others [`DEFAULT_BACKLOG`].
+    pub const fn backlog(self, limit: u32) -> Self {
+        Self { backlog: Some(limit), ..self }
+    }
+
+    /// Makes the timer pause and change speed with the game. Like `game`, it then sees no presses
+    /// during a pause.
+    pub const fn on_game_clock(self) -> Self {
+        Self { on_game_clock: true, ..self }
+    }
+
+    /// Makes the timer stop at its first tick.
+    pub const fn one_shot(self) -> Self {
+        Self { one_shot: true, ..self }
+    }
+}
+
+impl From<Period> for TimerOptions {
+    fn from(period: Period) -> Self {
+        Self::new(period)
+    }
+}
+
+/// A timer that a runtime will have.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct TimerPlan {
+    pub(crate) name: String,
+    pub(crate) period: Period,
+    pub(crate) backlog: u32,
+    pub(crate) on_game_clock: bool,
+    pub(crate) one_shot: bool,
+}
+
+impl TimerPlan {
+    pub(crate) fn new(name: &str, options: TimerOptions) -> Self {
+        let TimerOptions { period, backlog, on_game_clock, one_shot } = options;
+        let backlog = backlog.unwrap_or(DEFAULT_BACKLOG).max(1);
+        Self { name: name.into(), period, backlog, on_game_clock, one_shot }
+    }
+
+    pub(crate) fn standard() -> Vec<Self> {
+        let hz = |hz| TimerOptions::new(Period::from_hz(hz)).backlog(1);
+        vec![
+            Self::new(GAME, hz(40).backlog(5).on_game_clock()),
+            Self::new(MENU, hz(125)),
+            Self::new(SECOND, hz(1)),
+            Self::new(MOUSE_IDLE, hz(1).one_shot()),
+        ]
+    }
+
+    /// Takes the period, and whichever other options were given.
+    pub(crate) fn update(&mut self, options: TimerOptions) {
+        self.period = options.period;
+        self.backlog = options.backlog.unwrap_or(self.backlog).max(1);
+        self.on_game_clock |= options.on_game_clock;
+        self.one_shot |= options.one_shot;
+    }
+}

@@ -1,0 +1,66 @@
+//! What one wait found. It is all that passes from the live half of a runtime to the game's half.
+
+use std::time::Duration;
+
+use crate::{InputEvent, Period, Speed, Time};
+
+#[derive(Debug)]
+pub(crate) struct Turn<T> {
+    pub(crate) times: Times,
+    pub(crate) entries: Vec<Entry<T>>,
+}
+
+impl<T> Default for Turn<T> {
+    fn default() -> Self {
+        Self { times: Times::default(), entries: Vec::new() }
+    }
+}
+
+/// The clocks at the end of a wait, in whole microseconds since the timers started. Nanoseconds would
+/// only add noise for a recording to store.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Times {
+    pub(crate) elapsed: u64,
+    pub(crate) played: u64,
+    pub(crate) paused: u64,
+}
+
+impl Times {
+    pub(crate) fn new(elapsed: Duration, played: Duration, paused: Duration) -> Self {
+        let [elapsed, played, paused] =
+            [elapsed, played, paused].map(|time| time.as_micros() as u64);
+        Self { elapsed, played, paused }
+    }
+
+    pub(crate) fn now(self) -> Time {
+        Time::ZERO + Duration::from_micros(self.elapsed)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Entry<T> {
+    Tick {
+        timer: usize,
+        count: i64,
+        missed: u64,
+    },
+    /// The period and the backlog limit of the ticks that follow.
+    Timer {
+        timer: usize,
+        period: Period,
+        backlog: u32,
+    },
+    Input(InputEvent),
+    User(T),
+    Paused(bool),
+    Speed(Speed),
+    /// Game steps to add, or to hold back.
+    Adjust(i64),
+    /// A frame is due. The blend is in 65,535ths.
+    Frame {
+        blend: u16,
+    },
+    /// The time since the last frame was spent loading or in the background.
+    Gap,
+    Quit,
+}
