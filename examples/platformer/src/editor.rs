@@ -25,12 +25,7 @@ impl Editor {
     pub fn new(level: Level) -> Self {
         let (x, y) = tiles::foot(level.start(), (0, 0));
         let status = level.name().to_owned();
-        let mut editor = Self {
-            level,
-            brush: Tile::Ground,
-            corner: (0, 0),
-            status,
-        };
+        let mut editor = Self { level, brush: Tile::Ground, corner: (0, 0), status };
         editor.scroll(x - Picture::WIDTH / 2, y - Picture::HEIGHT / 2);
         editor
     }
@@ -57,14 +52,12 @@ impl Editor {
 
     /// Paints the cell at a position, and says whether that changed it. See [`Level::set`].
     pub fn paint(&mut self, x: i32, y: i32) -> bool {
-        self.cell_at(x, y)
-            .is_some_and(|cell| self.level.set(cell, self.brush))
+        self.cell_at(x, y).is_some_and(|cell| self.level.set(cell, self.brush))
     }
 
     /// Empties the cell at a position, and says whether that changed it. See [`Level::set`].
     pub fn erase(&mut self, x: i32, y: i32) -> bool {
-        self.cell_at(x, y)
-            .is_some_and(|cell| self.level.set(cell, Tile::Empty))
+        self.cell_at(x, y).is_some_and(|cell| self.level.set(cell, Tile::Empty))
     }
 
     /// Moves the view right and down by so many pixels, as far as the level goes.
@@ -87,13 +80,7 @@ impl Editor {
     pub fn draw(&self, picture: &mut Picture, pointer: Option<(i32, i32)>, elapsed: Duration) {
         let palette = Palette::of(self.level.theme());
         let foot = |cell| tiles::foot(cell, self.corner);
-        tiles::draw(
-            picture,
-            &self.level,
-            self.corner,
-            elapsed.as_secs_f64(),
-            None,
-        );
+        tiles::draw(picture, &self.level, self.corner, elapsed.as_secs_f64(), None);
         tiles::single(picture, palette, Tile::Start, foot(self.level.start()), 0.0);
         self.draw_grid(picture);
         if let Some((x, y)) = pointer.and_then(|(x, y)| self.cell_at(x, y)).map(foot) {
@@ -106,9 +93,7 @@ impl Editor {
 
         picture.fill(Rect(0, 0, Picture::WIDTH, CANVAS.1), NAVY);
         Pen::plain(CREAM).write(picture, 4, 2, &self.status);
-        let named = pointer
-            .and_then(|(x, y)| self.brush_at(x, y))
-            .unwrap_or(self.brush);
+        let named = pointer.and_then(|(x, y)| self.brush_at(x, y)).unwrap_or(self.brush);
         let (name, pen) = (format!("{named:?}"), Pen::plain(GOLD));
         let left = Picture::WIDTH - 4 - pen.width(&name);
         picture.fill(Rect(left - 6, 0, Picture::WIDTH, CANVAS.1), INK);
@@ -118,10 +103,7 @@ impl Editor {
 
     fn draw_grid(&self, picture: &mut Picture) {
         let (left, top) = (-self.corner.0, -self.corner.1);
-        let (width, height) = (
-            self.level.width() * Tile::SIZE,
-            self.level.height() * Tile::SIZE,
-        );
+        let (width, height) = (self.level.width() * Tile::SIZE, self.level.height() * Tile::SIZE);
         for x in (0..=width).step_by(Tile::SIZE as usize) {
             picture.tint(Rect(left + x, top, 1, height), WHITE, 0.16);
         }
@@ -131,10 +113,7 @@ impl Editor {
     }
 
     fn draw_palette(&self, picture: &mut Picture, palette: &Palette) {
-        picture.fill(
-            Rect(0, CANVAS.1 + CANVAS.3, Picture::WIDTH, Picture::HEIGHT),
-            NAVY,
-        );
+        picture.fill(Rect(0, CANVAS.1 + CANVAS.3, Picture::WIDTH, Picture::HEIGHT), NAVY);
         for (tile, area) in swatches() {
             picture.fill(area.grown(-1), SLATE);
             let (x, y) = (area.0 + SWATCH / 2, area.1 + SWATCH - 4);
@@ -142,13 +121,9 @@ impl Editor {
                 Tile::Empty => Pen::shaded(2, RED, RED).write(picture, x - 7, y - 18, "x"),
                 // These two are too big for a swatch.
                 Tile::Platform => {
-                    sprite::PLATFORM
-                        .part(Rect(0, 0, 20, 11))
-                        .draw(picture, palette, (x, y - 3));
+                    sprite::PLATFORM.part(Rect(0, 0, 20, 11)).draw(picture, palette, (x, y - 3));
                 }
-                Tile::Goal => sprite::BELL
-                    .part(Rect(11, 9, 18, 18))
-                    .draw(picture, palette, (x, y)),
+                Tile::Goal => sprite::BELL.part(Rect(11, 9, 18, 18)).draw(picture, palette, (x, y)),
                 _ => tiles::single(picture, palette, tile, (x, y), 0.0),
             }
             if tile == self.brush {
@@ -160,18 +135,13 @@ impl Editor {
 
     fn cell_at(&self, x: i32, y: i32) -> Option<Cell> {
         let cell = |position: i32, corner: i32| (position + corner).div_euclid(Tile::SIZE);
-        CANVAS
-            .contains(x, y)
-            .then(|| (cell(x, self.corner.0), cell(y, self.corner.1)))
+        CANVAS.contains(x, y).then(|| (cell(x, self.corner.0), cell(y, self.corner.1)))
     }
 }
 
 fn swatches() -> impl Iterator<Item = (Tile, Rect)> {
-    let Rect(left, top, ..) = Rect::centered(
-        CANVAS.1 + CANVAS.3 + 1,
-        SWATCH * Tile::ALL.len() as i32,
-        SWATCH,
-    );
+    let Rect(left, top, ..) =
+        Rect::centered(CANVAS.1 + CANVAS.3 + 1, SWATCH * Tile::ALL.len() as i32, SWATCH);
     (0..)
         .zip(Tile::ALL)
         .map(move |(index, tile)| (tile, Rect(left + index * SWATCH, top, SWATCH, SWATCH)))

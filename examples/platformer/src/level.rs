@@ -96,8 +96,7 @@ impl Level {
 
     /// The tile in a cell. Everything outside the level is empty.
     pub fn get(&self, cell: Cell) -> Tile {
-        self.index(cell)
-            .map_or(Tile::Empty, |index| self.tiles[index])
+        self.index(cell).map_or(Tile::Empty, |index| self.tiles[index])
     }
 
     /// Puts a tile in a cell, and says whether that changed anything.
@@ -141,11 +140,7 @@ impl fmt::Display for Level {
         writeln!(f, "name: {}", self.name)?;
         writeln!(f, "theme: {}", self.theme.name())?;
         for row in self.tiles.chunks(self.width as usize) {
-            writeln!(
-                f,
-                "{}",
-                String::from_iter(row.iter().map(|tile| tile.symbol()))
-            )?;
+            writeln!(f, "{}", String::from_iter(row.iter().map(|tile| tile.symbol())))?;
         }
         Ok(())
     }
@@ -155,10 +150,7 @@ impl FromStr for Level {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
-        let text = text
-            .trim_start_matches('\u{feff}')
-            .trim_end()
-            .replace("\r\n", "\n");
+        let text = text.trim_start_matches('\u{feff}').trim_end().replace("\r\n", "\n");
         let mut lines = text.split(['\n', '\r']).map(str::trim_end).peekable();
         let mut field = |key: &str| {
             let value = lines.next_if(|line| line.starts_with(key))?[key.len()..].trim_start();
@@ -183,13 +175,7 @@ impl FromStr for Level {
             row.resize(width, Tile::Empty);
             tiles.append(&mut row);
         }
-        Ok(Self {
-            name,
-            theme,
-            width: width as i32,
-            height: height as i32,
-            tiles,
-        })
+        Ok(Self { name, theme, width: width as i32, height: height as i32, tiles })
     }
 }
 
@@ -262,10 +248,6 @@ pub enum Cause {
 
 impl Cause {
     fn at(self, line: usize, column: usize) -> ParseError {
-        ParseError {
-            line,
-            column,
-            cause: self,
-        }
+        ParseError { line, column, cause: self }
     }
 }

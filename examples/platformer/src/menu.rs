@@ -19,10 +19,7 @@ pub struct Menu {
 impl Menu {
     /// A menu with its first item selected.
     pub fn new(items: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        Self {
-            items: items.into_iter().map(Into::into).collect(),
-            selected: 0,
-        }
+        Self { items: items.into_iter().map(Into::into).collect(), selected: 0 }
     }
 
     /// The index of the selected item.
@@ -39,10 +36,7 @@ impl Menu {
 
     /// Selects the item above, or the last one from the first.
     pub fn up(&mut self) {
-        self.selected = self
-            .selected
-            .checked_sub(1)
-            .unwrap_or(self.items.len().saturating_sub(1));
+        self.selected = self.selected.checked_sub(1).unwrap_or(self.items.len().saturating_sub(1));
     }
 
     /// Selects the item below, or the first one from the last.
@@ -86,11 +80,7 @@ impl Menu {
     }
 
     pub(crate) fn area(&self) -> Rect {
-        let widest = self
-            .items
-            .iter()
-            .map(|item| Pen::plain(WHITE).width(item))
-            .max();
+        let widest = self.items.iter().map(|item| Pen::plain(WHITE).width(item)).max();
         let height = self.items.len() as i32 * ROW;
         Rect::centered(MIDDLE - height / 2, widest.unwrap_or(0) + 44, height)
     }

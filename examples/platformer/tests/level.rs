@@ -14,10 +14,7 @@ fn parse(grid: &str) -> Result<Level, ParseError> {
 fn the_built_in_levels_are_written_back_unchanged() {
     for number in 1..=Level::COUNT {
         let file = std::fs::read_to_string(format!("levels/{number}.txt")).unwrap();
-        assert_eq!(
-            Level::built_in(number).unwrap().to_string(),
-            file.replace('\r', "")
-        );
+        assert_eq!(Level::built_in(number).unwrap().to_string(), file.replace('\r', ""));
     }
     assert_eq!(Level::built_in(0), None);
     assert_eq!(Level::built_in(Level::COUNT + 1), None);
@@ -27,10 +24,7 @@ fn the_built_in_levels_are_written_back_unchanged() {
 fn line_endings_a_byte_order_mark_and_trailing_blanks_make_no_difference() {
     let text = format!("{HEAD}theme: peaks\n..o\n\nS..G\n####\n");
     let level: Level = text.parse().unwrap();
-    assert_eq!(
-        (level.theme(), level.width(), level.height()),
-        (Theme::Peaks, 4, 4)
-    );
+    assert_eq!((level.theme(), level.width(), level.height()), (Theme::Peaks, 4, 4));
     for ending in ["\r\n", "\r", " \t\n"] {
         let variant = format!("\u{feff}{}{ending}{ending}", text.replace('\n', ending));
         assert_eq!(variant.parse().as_ref(), Ok(&level));
@@ -52,24 +46,12 @@ fn an_error_gives_the_line_the_column_and_the_cause() {
         ("platformer-level v1\nSG".parse(), 2, 1, Cause::BadName),
         (parse("theme: moon\nSG"), 3, 1, Cause::UnknownTheme),
         (parse("SG\n##é"), 4, 3, Cause::UnknownTile('é')),
-        (
-            parse("theme: canyon\nS.G.S"),
-            4,
-            5,
-            Cause::Repeated(Tile::Start),
-        ),
+        (parse("theme: canyon\nS.G.S"), 4, 5, Cause::Repeated(Tile::Start)),
         (parse("S"), 3, 1, Cause::Missing(Tile::Goal)),
         (parse(&wide), 3, 513, Cause::TooWide),
         (parse(&tall), 67, 1, Cause::TooTall),
     ] {
-        assert_eq!(
-            result,
-            Err(ParseError {
-                line,
-                column,
-                cause
-            })
-        );
+        assert_eq!(result, Err(ParseError { line, column, cause }));
     }
     let message = parse("S?G").unwrap_err().to_string();
     assert_eq!(message, "3:2: unknown tile '?'; use one of .#=o^BWM-|*CSG");

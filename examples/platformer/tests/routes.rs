@@ -39,12 +39,5 @@ fn each_route_reaches_the_goal_unhurt() {
 #[test]
 fn each_route_ends_on_the_same_hash_in_every_build() {
     let hashes = [1, 2, 3].map(|number| play_route(number).state_hash());
-    assert_eq!(
-        hashes,
-        [
-            0x7a54_09ac_923a_56c0,
-            0x7f95_584f_a301_9aaa,
-            0x12cf_178a_6681_395b
-        ]
-    );
+    assert_eq!(hashes, [0x7a54_09ac_923a_56c0, 0x7f95_584f_a301_9aaa, 0x12cf_178a_6681_395b]);
 }

@@ -21,9 +21,8 @@ fn a_menu_wraps_round_at_both_ends() {
 #[test]
 fn the_mouse_finds_a_menus_items_from_top_to_bottom() {
     let menu = Menu::new(["Play", "Edit", "Quit"]);
-    let mut found: Vec<_> = (0..Picture::HEIGHT)
-        .map(|y| menu.item_at(Picture::WIDTH / 2, y))
-        .collect();
+    let mut found: Vec<_> =
+        (0..Picture::HEIGHT).map(|y| menu.item_at(Picture::WIDTH / 2, y)).collect();
     found.dedup();
     assert_eq!(found, [None, Some(0), Some(1), Some(2), None]);
 }
@@ -45,9 +44,7 @@ fn the_editor_paints_and_erases_under_the_pointer_after_scrolling() {
 fn the_palette_offers_every_tile_and_is_not_painted_through() {
     let mut editor = Editor::new(Level::built_in(1).unwrap());
     let y = Picture::HEIGHT - 10;
-    let mut offered: Vec<_> = (0..Picture::WIDTH)
-        .filter_map(|x| editor.brush_at(x, y))
-        .collect();
+    let mut offered: Vec<_> = (0..Picture::WIDTH).filter_map(|x| editor.brush_at(x, y)).collect();
     offered.dedup();
     assert_eq!(offered, Tile::ALL);
     editor.scroll(0, i32::MIN);
@@ -57,10 +54,7 @@ fn the_palette_offers_every_tile_and_is_not_painted_through() {
 #[test]
 fn blending_moves_the_picture_from_the_previous_step_to_the_current_one() {
     let mut world = World::new(&Level::built_in(1).unwrap());
-    let run = Controls {
-        axis: i16::MAX,
-        ..Controls::default()
-    };
+    let run = Controls { axis: i16::MAX, ..Controls::default() };
     world.step(run, World::MAX_STEP);
     let previous = drawn(|picture| draw::world(picture, &world, 1.0));
     world.step(run, Duration::from_millis(25));

@@ -5,18 +5,12 @@ use platformer::sound::{BARS, Mixer, SAMPLE_RATE, render_bar};
 
 fn take(mixer: &mut Mixer, count: usize, buffer_size: usize) -> Vec<i16> {
     let mut samples = vec![-1; count];
-    samples
-        .chunks_mut(buffer_size)
-        .for_each(|buffer| mixer.fill(buffer));
+    samples.chunks_mut(buffer_size).for_each(|buffer| mixer.fill(buffer));
     samples
 }
 
 fn peak(samples: &[i16]) -> u16 {
-    samples
-        .iter()
-        .map(|sample| sample.unsigned_abs())
-        .max()
-        .unwrap()
+    samples.iter().map(|sample| sample.unsigned_abs()).max().unwrap()
 }
 
 #[test]
@@ -33,10 +27,7 @@ fn the_size_of_the_buffers_makes_no_difference() {
 
 #[test]
 fn the_music_loops_without_a_gap() {
-    assert_eq!(
-        take(&mut Mixer::new(vec![1, 2, 3]), 7, 2),
-        [1, 2, 3, 1, 2, 3, 1]
-    );
+    assert_eq!(take(&mut Mixer::new(vec![1, 2, 3]), 7, 2), [1, 2, 3, 1, 2, 3, 1]);
 }
 
 #[test]
@@ -53,10 +44,7 @@ fn every_effect_sounds_and_then_ends() {
     for cue in Cue::ALL {
         assert_eq!(peak(&take(&mut mixer, 100, 100)), 0);
         mixer.play(cue);
-        assert!(
-            peak(&take(&mut mixer, 2 * SAMPLE_RATE as usize, 512)) > 2000,
-            "{cue:?}"
-        );
+        assert!(peak(&take(&mut mixer, 2 * SAMPLE_RATE as usize, 512)) > 2000, "{cue:?}");
     }
 }
 

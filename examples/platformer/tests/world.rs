@@ -6,30 +6,14 @@ use proptest::test_runner::RngSeed;
 use std::time::Duration;
 
 const STEP: Duration = Duration::from_millis(25);
-const IDLE: Controls = Controls {
-    axis: 0,
-    jump_pressed: false,
-    jump_held: false,
-    down: false,
-};
-const RIGHT: Controls = Controls {
-    axis: i16::MAX,
-    ..IDLE
-};
-const TAP: Controls = Controls {
-    jump_pressed: true,
-    ..IDLE
-};
-const HOLD: Controls = Controls {
-    jump_held: true,
-    ..TAP
-};
+const IDLE: Controls = Controls { axis: 0, jump_pressed: false, jump_held: false, down: false };
+const RIGHT: Controls = Controls { axis: i16::MAX, ..IDLE };
+const TAP: Controls = Controls { jump_pressed: true, ..IDLE };
+const HOLD: Controls = Controls { jump_held: true, ..TAP };
 const CLIFF: &str = "S\n########\n.\n.\n.\n.\n.......................G";
 
 fn level(grid: &str) -> Level {
-    format!("platformer-level v1\nname: Test\n{grid}")
-        .parse()
-        .unwrap()
+    format!("platformer-level v1\nname: Test\n{grid}").parse().unwrap()
 }
 
 fn start(grid: &str) -> World {
@@ -75,14 +59,7 @@ fn measure(dt: Duration, jump_held: bool) -> [f64; 3] {
     let (mut height, mut jump_pressed) = (0.0_f64, true);
     loop {
         let (x0, y0) = world.player_position();
-        world.step(
-            Controls {
-                jump_pressed,
-                jump_held,
-                ..RIGHT
-            },
-            dt,
-        );
+        world.step(Controls { jump_pressed, jump_held, ..RIGHT }, dt);
         let (x1, y1) = world.player_position();
         if y1 > floor {
             let to = x0 + (x1 - x0) * (floor - y0) / (y1 - y0);
@@ -96,19 +73,13 @@ fn measure(dt: Duration, jump_held: bool) -> [f64; 3] {
 fn speed_height_and_length_stay_within_two_percent_from_30_to_240_hz() {
     for held in [true, false] {
         let rates = (30..=240).map(f64::from).chain([59.94]);
-        let all: Vec<_> = rates
-            .map(|hz| measure(Duration::from_secs_f64(1.0 / hz), held))
-            .collect();
+        let all: Vec<_> =
+            rates.map(|hz| measure(Duration::from_secs_f64(1.0 / hz), held)).collect();
         for quantity in 0..3 {
             let values = all.iter().map(|measured| measured[quantity]);
-            let (least, most) = (
-                values.clone().fold(f64::MAX, f64::min),
-                values.fold(0.0, f64::max),
-            );
-            assert!(
-                most / least < 1.02,
-                "quantity {quantity}, held {held}: {least} to {most}"
-            );
+            let (least, most) =
+                (values.clone().fold(f64::MAX, f64::min), values.fold(0.0, f64::max));
+            assert!(most / least < 1.02, "quantity {quantity}, held {held}: {least} to {most}");
         }
     }
 }
@@ -128,20 +99,13 @@ fn the_hero_speeds_up_smoothly_and_then_covers_the_same_distance_every_step() {
         x(&world) - before
     });
     assert!(strides[..19].is_sorted_by(|a, b| a < b));
-    assert!(
-        strides[20..]
-            .iter()
-            .all(|stride| (stride - 120.0 / 144.0).abs() < 0.001)
-    );
+    assert!(strides[20..].iter().all(|stride| (stride - 120.0 / 144.0).abs() < 0.001));
 }
 
 #[test]
 fn a_stick_half_way_over_gives_half_the_speed() {
     let mut world = start(CLIFF);
-    let half = Controls {
-        axis: i16::MAX / 2,
-        ..IDLE
-    };
+    let half = Controls { axis: i16::MAX / 2, ..IDLE };
     play(&mut world, half, 10);
     let before = x(&world);
     play(&mut world, half, 40);
@@ -181,9 +145,7 @@ fn a_ledge_is_passed_from_below_stood_on_and_dropped_through() {
 fn a_jump_slides_round_a_corner_but_not_through_a_ceiling() {
     for (run_to, passes) in [(11.5, true), (20.0, false)] {
         let mut world = start(".#\n.\nS..G\n####");
-        play_until(&mut world, Controls { axis: 4000, ..IDLE }, |world| {
-            x(world) > run_to
-        });
+        play_until(&mut world, Controls { axis: 4000, ..IDLE }, |world| x(world) > run_to);
         play(&mut world, HOLD, 12);
         assert_eq!(y(&world) < 16.0, passes);
     }
@@ -191,15 +153,10 @@ fn a_jump_slides_round_a_corner_but_not_through_a_ceiling() {
 
 #[test]
 fn platforms_carry_the_hero_there_and_back() {
-    for (grid, far) in [
-        (".S\n.M----..G", (88.0, 16.0)),
-        (".S\n.M\n.|\n.|..G", (24.0, 48.0)),
-    ] {
+    for (grid, far) in [(".S\n.M----..G", (88.0, 16.0)), (".S\n.M\n.|\n.|..G", (24.0, 48.0))] {
         let mut world = start(grid);
         for (x_end, y_end) in [far, (24.0, 16.0), far] {
-            play_until(&mut world, IDLE, |world| {
-                (x(world) - x_end).hypot(y(world) - y_end) < 0.5
-            });
+            play_until(&mut world, IDLE, |world| (x(world) - x_end).hypot(y(world) - y_end) < 0.5);
         }
         assert_eq!(world.deaths(), 0);
     }
@@ -247,10 +204,7 @@ fn tiny_steps_add_up_exactly_and_a_huge_one_is_capped() {
     let mut world = start(CLIFF);
     (0..1000).for_each(|_| world.step(IDLE, Duration::from_nanos(1500)));
     world.step(IDLE, Duration::MAX);
-    assert_eq!(
-        world.time_played(),
-        Duration::from_micros(1500) + World::MAX_STEP
-    );
+    assert_eq!(world.time_played(), Duration::from_micros(1500) + World::MAX_STEP);
 }
 
 #[test]

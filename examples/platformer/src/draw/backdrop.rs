@@ -33,18 +33,9 @@ fn sky(picture: &mut Picture, palette: &Palette, seconds: f64) {
             picture.plot(x, y, mix(shade(y), WHITE, glow, 100));
         }
     }
-    let (y, radius) = if palette.theme == Theme::Canyon {
-        (88, 26)
-    } else {
-        (46, 13)
-    };
+    let (y, radius) = if palette.theme == Theme::Canyon { (88, 26) } else { (46, 13) };
     for (halo, strength) in [(10, 1), (5, 3), (0, 10)] {
-        picture.disc(
-            296,
-            y,
-            radius + halo,
-            mix(shade(y), palette.sun, strength, 10),
-        );
+        picture.disc(296, y, radius + halo, mix(shade(y), palette.sun, strength, 10));
     }
 }
 
@@ -52,10 +43,8 @@ fn clouds(picture: &mut Picture, palette: &Palette, scroll: i32) {
     const SPACING: i32 = 120;
     let underside = mix(palette.cloud, palette.sky[1], 2, 5);
     for cloud in scroll / SPACING - 1..=(scroll + Picture::WIDTH) / SPACING {
-        let (x, y) = (
-            cloud * SPACING - scroll + 30 + noise(cloud, 3) % 60,
-            30 + noise(cloud, 4) % 60,
-        );
+        let (x, y) =
+            (cloud * SPACING - scroll + 30 + noise(cloud, 3) % 60, 30 + noise(cloud, 4) % 60);
         for (drop, color) in [(2, underside), (0, palette.cloud)] {
             for (dx, radius) in [(-20, 3), (-12, 6), (0, 9), (11, 6), (19, 4)] {
                 let radius = radius + noise(cloud, dx) % 3;
@@ -68,12 +57,7 @@ fn clouds(picture: &mut Picture, palette: &Palette, scroll: i32) {
 
 fn mountains(picture: &mut Picture, palette: &Palette, scroll: i32, base: i32) {
     let color = palette.hills[0];
-    let cap = mix(
-        color,
-        WHITE,
-        if palette.theme == Theme::Meadow { 6 } else { 3 },
-        10,
-    );
+    let cap = mix(color, WHITE, if palette.theme == Theme::Meadow { 6 } else { 3 }, 10);
     let ridge = |x: i32, period: i32| (x.rem_euclid(period) - period / 2).abs();
     for column in 0..Picture::WIDTH {
         let x = column + scroll;
@@ -100,9 +84,7 @@ fn hills(picture: &mut Picture, palette: &Palette, layer: i32, scroll: i32, base
             let x = tree * SPACING + noise(tree, 5) % 30;
             let foot = (x - scroll, top(x) + 2 + noise(tree, 6) % 10);
             if noise(tree, 7) % 3 != 0 {
-                sprite::TREES
-                    .frame(palette.theme as usize)
-                    .draw(picture, palette, foot);
+                sprite::TREES.frame(palette.theme as usize).draw(picture, palette, foot);
             }
         }
     }

@@ -45,11 +45,7 @@ pub fn level_clear(picture: &mut Picture, world: &World, shown: f32) {
     panel(picture, Rect::centered(top, 272, 60));
     HEADING.write_centered(picture, top + 9, "LEVEL CLEAR!");
     Pen::plain(ICE).write_centered(picture, top + 31, world.name());
-    let score = format!(
-        "Time {}   Coins {}",
-        clock(world.time_played()),
-        world.coins()
-    );
+    let score = format!("Time {}   Coins {}", clock(world.time_played()), world.coins());
     BODY.write_centered(picture, top + 44, &score);
 }
 
@@ -57,11 +53,7 @@ pub fn level_clear(picture: &mut Picture, world: &World, shown: f32) {
 pub fn level_name(picture: &mut Picture, world: &World) {
     let shown = (2.6 - world.time_played().as_secs_f32()) * 3.0;
     if shown > 0.0 && !world.goal_reached() {
-        let pen = if HEADING.width(world.name()) < Picture::WIDTH {
-            HEADING
-        } else {
-            BODY
-        };
+        let pen = if HEADING.width(world.name()) < Picture::WIDTH { HEADING } else { BODY };
         pen.write_centered(picture, 44 + slide(shown.min(1.0), -64), world.name());
     }
 }
@@ -122,12 +114,7 @@ pub(super) fn bar(picture: &mut Picture, area: Rect, filled: f32, color: Color) 
 /// Minutes, seconds and tenths.
 pub(super) fn clock(time: Duration) -> String {
     let seconds = time.as_secs();
-    format!(
-        "{}:{:02}.{}",
-        seconds / 60,
-        seconds % 60,
-        time.subsec_millis() / 100
-    )
+    format!("{}:{:02}.{}", seconds / 60, seconds % 60, time.subsec_millis() / 100)
 }
 
 /// The offset of something that starts at `hidden` and ends at zero.

@@ -21,11 +21,7 @@ pub(super) fn draw(picture: &mut Picture, cue: Cue, (x, y): (i32, i32), age: f64
     if !(0.0..1.0).contains(&progress) {
         return;
     }
-    let flatness = if matches!(cue, Cue::Jump | Cue::Land) {
-        0.2
-    } else {
-        1.0
-    };
+    let flatness = if matches!(cue, Cue::Jump | Cue::Land) { 0.2 } else { 1.0 };
     let spread = reach * (1.0 - (1.0 - progress).powi(3));
     let size = (3.4 - 2.4 * progress) as i32;
     for (index, &color) in (0..count).zip(colors.iter().cycle()) {

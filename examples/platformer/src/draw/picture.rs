@@ -21,9 +21,7 @@ impl Picture {
 
     /// A black picture.
     pub fn new() -> Self {
-        Self {
-            pixels: vec![rgba(0); (Self::WIDTH * Self::HEIGHT) as usize],
-        }
+        Self { pixels: vec![rgba(0); (Self::WIDTH * Self::HEIGHT) as usize] }
     }
 
     /// The rows from the top, each pixel as red, green, blue and 255: SDL's `RGBA32`.
@@ -74,9 +72,7 @@ impl Picture {
         };
         let (columns, rows) = (clip(x, width, Self::WIDTH), clip(y, height, Self::HEIGHT));
         let all = self.pixels.chunks_exact_mut(Self::WIDTH as usize);
-        all.skip(rows.start)
-            .take(rows.len())
-            .map(move |row| &mut row[columns.clone()])
+        all.skip(rows.start).take(rows.len()).map(move |row| &mut row[columns.clone()])
     }
 }
 
@@ -115,10 +111,7 @@ impl Rect {
 
 /// The colour `part / whole` of the way from one to another.
 pub(crate) fn mix(from: Color, to: Color, part: i32, whole: i32) -> Color {
-    let (from, to) = (
-        from.to_be_bytes().map(i32::from),
-        to.to_be_bytes().map(i32::from),
-    );
+    let (from, to) = (from.to_be_bytes().map(i32::from), to.to_be_bytes().map(i32::from));
     Color::from_be_bytes(std::array::from_fn(|i| {
         (from[i] + (to[i] - from[i]) * part / whole) as u8
     }))

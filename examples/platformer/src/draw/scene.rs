@@ -19,12 +19,8 @@ pub fn world(picture: &mut Picture, world: &World, blend: f32) {
     let palette = Palette::of(level.theme());
     let (x, y) = view.focus();
     let corner = (
-        (x - Picture::WIDTH / 2)
-            .min(level.width() * Tile::SIZE - Picture::WIDTH)
-            .max(0),
-        (y - EYE_LEVEL)
-            .max(0)
-            .min(level.height() * Tile::SIZE - Picture::HEIGHT),
+        (x - Picture::WIDTH / 2).min(level.width() * Tile::SIZE - Picture::WIDTH).max(0),
+        (y - EYE_LEVEL).max(0).min(level.height() * Tile::SIZE - Picture::HEIGHT),
     );
     let on_screen = |(x, y): (i32, i32)| (x - corner.0, y - corner.1);
 
@@ -40,27 +36,15 @@ pub fn world(picture: &mut Picture, world: &World, blend: f32) {
             Tile::Beetle => (sprite::BEETLE, 6.0, enemy.is_returning(now)),
             _ => (sprite::WASP, 14.0, hero_at.0 < at.0),
         };
-        sprite
-            .animated(seconds(now), rate)
-            .flipped(faces_left)
-            .draw(picture, palette, at);
+        sprite.animated(seconds(now), rate).flipped(faces_left).draw(picture, palette, at);
     }
     for burst in world.bursts.iter().flatten() {
-        particles::draw(
-            picture,
-            burst.cue,
-            on_screen(burst.at.pixel()),
-            seconds(now - burst.time),
-        );
+        particles::draw(picture, burst.cue, on_screen(burst.at.pixel()), seconds(now - burst.time));
     }
     hero(picture, world, hero_at, now);
     if let Some(died_at) = world.died_at {
         // Fade out, to soften the cut to the checkpoint.
-        picture.tint(
-            Rect::SCREEN,
-            INK,
-            (seconds(now - died_at) * 4.0 - 2.2) as f32,
-        );
+        picture.tint(Rect::SCREEN, INK, (seconds(now - died_at) * 4.0 - 2.2) as f32);
     }
 }
 
@@ -81,10 +65,7 @@ fn hero(picture: &mut Picture, world: &World, (x, y): (i32, i32), now: i64) {
     let star_left = world.power_up_left().as_secs_f64();
     let shines = star_left > 1.5 || star_left % 0.3 > 0.15;
     let plumage = shines.then_some(CONFETTI[beat / 2 % CONFETTI.len()]);
-    let sprite = sprite::HERO
-        .frame(pose)
-        .flipped(hero.faces_left)
-        .plumage(plumage);
+    let sprite = sprite::HERO.frame(pose).flipped(hero.faces_left).plumage(plumage);
     sprite.draw(picture, Palette::of(world.level.theme()), (x, y + 1 - lift));
 }
 

@@ -31,11 +31,7 @@ pub fn title(picture: &mut Picture, elapsed: Duration) {
         let to_go = (1.0 - (seconds * 2.0 - index as f64 * 0.12)).clamp(0.0, 1.0);
         let y = 25 + sway(x + 16) - (to_go * to_go * 70.0) as i32;
         let glints = (seconds * 14.0) as usize % 50 == index + 25;
-        let pen = if glints {
-            Pen::shaded(4, WHITE, CREAM)
-        } else {
-            Pen::shaded(4, GOLD, ORANGE)
-        };
+        let pen = if glints { Pen::shaded(4, WHITE, CREAM) } else { Pen::shaded(4, GOLD, ORANGE) };
         pen.write(picture, x, y, &NAME[index..=index]);
     }
     for x in [16, Picture::WIDTH - 16] {
@@ -52,9 +48,7 @@ pub fn loading(picture: &mut Picture, phase: &str, index: usize, total: usize) {
     HEADING.write_centered(picture, 62, "LOADING");
     bar(picture, area, done, GOLD);
     let at = (area.0 + (area.2 as f32 * done) as i32, area.1 - 1);
-    sprite::HERO
-        .frame(pose::RUN[index % 4])
-        .draw(picture, Palette::of(Theme::default()), at);
+    sprite::HERO.frame(pose::RUN[index % 4]).draw(picture, Palette::of(Theme::default()), at);
     Pen::plain(GREY).write_centered(picture, 136, &format!("{phase} {index}/{total}"));
 }
 
@@ -65,10 +59,7 @@ pub fn ending(picture: &mut Picture, elapsed: Duration, played: Duration, coins:
     for rocket in 0..3 {
         let time = seconds + f64::from(rocket) * 0.8;
         let round = (time / 2.4) as i32;
-        let at = (
-            rocket * 140 + noise(round, rocket) % 100,
-            60 + noise(rocket, round) % 50,
-        );
+        let at = (rocket * 140 + noise(round, rocket) % 100, 60 + noise(rocket, round) % 50);
         particles::draw(picture, Cue::Goal, at, time % 2.4);
     }
     Pen::shaded(4, GOLD, ORANGE).write_centered(picture, 22 + wave(seconds * 0.5, 3), "BRAVO!");
@@ -97,20 +88,12 @@ fn parade(picture: &mut Picture, palette: &Palette, seconds: f64) {
         tiles::block(picture, palette, (x, FLOOR + Tile::SIZE), |_, dy| dy >= 0);
         tiles::block(picture, palette, (x, FLOOR + 2 * Tile::SIZE), |_, _| true);
         if noise(column, 0) % 3 == 0 {
-            sprite::PLANTS
-                .frame(noise(column, 1) as usize)
-                .draw(picture, palette, (x, FLOOR));
+            sprite::PLANTS.frame(noise(column, 1) as usize).draw(picture, palette, (x, FLOOR));
         }
     }
     let hop = wave(seconds * 0.4, 100) - 75;
-    let pose = if hop > 0 {
-        pose::RISE
-    } else {
-        pose::RUN[(seconds * 12.0) as usize % 4]
-    };
-    sprite::HERO
-        .frame(pose)
-        .draw(picture, palette, (84, FLOOR + 1 - hop.max(0)));
+    let pose = if hop > 0 { pose::RISE } else { pose::RUN[(seconds * 12.0) as usize % 4] };
+    sprite::HERO.frame(pose).draw(picture, palette, (84, FLOOR + 1 - hop.max(0)));
     tiles::single(
         picture,
         palette,

@@ -59,13 +59,7 @@ impl Sprite {
             line_length += 1;
         }
         let area = Rect(0, 0, width as i32, (text.len() / line_length) as i32);
-        Self {
-            text,
-            line_length,
-            area,
-            flipped: false,
-            plumage: None,
-        }
+        Self { text, line_length, area, flipped: false, plumage: None }
     }
 
     /// Another frame. Counting past the last starts again.

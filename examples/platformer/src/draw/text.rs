@@ -23,11 +23,7 @@ impl Pen {
     }
 
     pub(crate) const fn shaded(scale: i32, upper: Color, lower: Color) -> Self {
-        Self {
-            scale,
-            upper,
-            lower,
-        }
+        Self { scale, upper, lower }
     }
 
     pub(crate) fn width(self, text: &str) -> i32 {
@@ -39,31 +35,17 @@ impl Pen {
     }
 
     pub(crate) fn write(self, picture: &mut Picture, left: i32, top: i32, text: &str) {
-        let Self {
-            scale,
-            upper,
-            lower,
-        } = self;
-        let dots = text
-            .chars()
-            .take(MAX_CHARACTERS)
-            .zip(0..)
-            .flat_map(|(character, index)| {
-                dots(character).map(move |(x, y)| (left + (index * GLYPH + x) * scale, y))
-            });
+        let Self { scale, upper, lower } = self;
+        let dots = text.chars().take(MAX_CHARACTERS).zip(0..).flat_map(|(character, index)| {
+            dots(character).map(move |(x, y)| (left + (index * GLYPH + x) * scale, y))
+        });
         // All the outlines first, or each would cut into the dots before it.
         for (x, y) in dots.clone() {
             let shadow = scale / 2;
-            picture.fill(
-                Rect(x, top + y * scale, scale, scale + shadow).grown(1),
-                INK,
-            );
+            picture.fill(Rect(x, top + y * scale, scale, scale + shadow).grown(1), INK);
         }
         for (x, y) in dots {
-            picture.fill(
-                Rect(x, top + y * scale, scale, scale),
-                if y < 4 { upper } else { lower },
-            );
+            picture.fill(Rect(x, top + y * scale, scale, scale), if y < 4 { upper } else { lower });
         }
     }
 }
@@ -75,7 +57,5 @@ fn dots(character: char) -> impl Iterator<Item = (i32, i32)> + Clone {
         _ => BASIC_LEGACY[usize::from(b'?')],
     };
     let bits = u64::from_le_bytes(rows);
-    (0..64)
-        .filter(move |bit| bits >> bit & 1 == 1)
-        .map(|bit| (bit % GLYPH, bit / GLYPH))
+    (0..64).filter(move |bit| bits >> bit & 1 == 1).map(|bit| (bit % GLYPH, bit / GLYPH))
 }

@@ -25,10 +25,7 @@ pub(crate) fn draw(
     let in_view = |start: i32, length| start / SIZE - 2..(start + length) / SIZE + 3;
     let cells = in_view(corner.1, Picture::HEIGHT)
         .flat_map(|row| in_view(corner.0, Picture::WIDTH).map(move |column| (column, row)));
-    for cell in cells
-        .clone()
-        .filter(|&cell| level.get(cell) == Tile::Ground)
-    {
+    for cell in cells.clone().filter(|&cell| level.get(cell) == Tile::Ground) {
         ground(picture, level, cell, foot(cell, corner));
     }
     for cell in cells {
@@ -40,23 +37,14 @@ pub(crate) fn draw(
                     .frame(1 + (seconds * 6.0) as usize % 4)
                     .draw(picture, palette, at);
             }
-            tile => single(
-                picture,
-                palette,
-                tile,
-                at,
-                seconds + f64::from(cell.0) * 0.07,
-            ),
+            tile => single(picture, palette, tile, at, seconds + f64::from(cell.0) * 0.07),
         }
     }
 }
 
 /// Where in the picture the middle of a cell's bottom edge is.
 pub(crate) fn foot((column, row): Cell, corner: (i32, i32)) -> (i32, i32) {
-    (
-        column * SIZE + SIZE / 2 - corner.0,
-        (row + 1) * SIZE - corner.1,
-    )
+    (column * SIZE + SIZE / 2 - corner.0, (row + 1) * SIZE - corner.1)
 }
 
 /// Draws a tile as it looks with no neighbours.
@@ -72,21 +60,14 @@ pub(crate) fn single(
         Tile::Ground => return block(picture, palette, (x, y), |_, _| false),
         Tile::Rail | Tile::Cable => {
             for step in [-4, 4] {
-                let (dx, dy) = if tile == Tile::Rail {
-                    (step, -10)
-                } else {
-                    (0, step - 8)
-                };
+                let (dx, dy) = if tile == Tile::Rail { (step, -10) } else { (0, step - 8) };
                 picture.disc(x + dx, y + dy, 1, INK);
                 picture.plot(x + dx, y + dy, GREY);
             }
             return;
         }
         Tile::Ledge => (sprite::LEDGE, 8),
-        Tile::Coin => (
-            sprite::COIN.frame([0, 0, 0, 1, 2, 3][(seconds * 9.0) as usize % 6]),
-            2,
-        ),
+        Tile::Coin => (sprite::COIN.frame([0, 0, 0, 1, 2, 3][(seconds * 9.0) as usize % 6]), 2),
         Tile::Spikes => (sprite::SPIKES, 0),
         Tile::Beetle => (sprite::BEETLE.animated(seconds, 6.0), 0),
         Tile::Wasp => (sprite::WASP.animated(seconds, 14.0), 0),
@@ -103,27 +84,18 @@ fn ground(picture: &mut Picture, level: &Level, (column, row): Cell, (x, y): (i3
     let palette = Palette::of(level.theme());
     // Ground goes on past the sides and the bottom, so it has no edge there.
     let neighbour = |dx: i32, dy: i32| {
-        level.get((
-            (column + dx).clamp(0, level.width() - 1),
-            (row + dy).min(level.height() - 1),
-        ))
+        level.get(((column + dx).clamp(0, level.width() - 1), (row + dy).min(level.height() - 1)))
     };
-    block(picture, palette, (x, y), |dx, dy| {
-        neighbour(dx, dy) == Tile::Ground
-    });
+    block(picture, palette, (x, y), |dx, dy| neighbour(dx, dy) == Tile::Ground);
 
     let luck = noise(column, row);
     let variant = luck as usize / 16;
     match neighbour(0, -1) {
         Tile::Ground if luck % 4 == 0 => {
-            sprite::PEBBLES
-                .frame(variant)
-                .draw(picture, palette, (x, y - 3 - luck % 7));
+            sprite::PEBBLES.frame(variant).draw(picture, palette, (x, y - 3 - luck % 7));
         }
         Tile::Empty if luck % 3 == 0 => {
-            sprite::PLANTS
-                .frame(variant)
-                .draw(picture, palette, (x, y - SIZE));
+            sprite::PLANTS.frame(variant).draw(picture, palette, (x, y - SIZE));
         }
         _ => {}
     }
@@ -145,12 +117,7 @@ pub(crate) fn block(
         (false, false) => 3 * HALF,
     };
     for (dx, dy) in [(-1, -1), (1, -1), (-1, 1), (1, 1)] {
-        let quarter = Rect(
-            source(dx, joins(dx, 0)),
-            source(dy, joins(0, dy)),
-            HALF,
-            HALF,
-        );
+        let quarter = Rect(source(dx, joins(dx, 0)), source(dy, joins(0, dy)), HALF, HALF);
         let at = (x + dx * HALF / 2, y + (dy - 1) * HALF / 2);
         sprite::GROUND.part(quarter).draw(picture, palette, at);
     }

@@ -32,14 +32,8 @@ pub struct Mixer {
 impl Mixer {
     /// Starts at the beginning of `music`, which may be empty.
     pub fn new(music: Vec<i16>) -> Self {
-        let finished = |samples: Vec<i16>| Track {
-            position: samples.len(),
-            samples,
-        };
-        Self {
-            music: finished(music),
-            effects: Cue::ALL.map(effects::render).map(finished),
-        }
+        let finished = |samples: Vec<i16>| Track { position: samples.len(), samples };
+        Self { music: finished(music), effects: Cue::ALL.map(effects::render).map(finished) }
     }
 
     /// Starts a cue's effect at the next sample. One that is still playing starts again.

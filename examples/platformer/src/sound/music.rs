@@ -49,14 +49,8 @@ pub fn render_bar(index: usize) -> Vec<i16> {
     let (melody, [root, fifth, low, middle, high]) = SCORE[index % BARS];
     let mut samples = vec![0; BAR_LENGTH];
     LEAD.play(&mut samples, melody);
-    BASS.play(
-        &mut samples,
-        &format!("{root} - . {root} {fifth} - {root} ."),
-    );
-    HARP.play(
-        &mut samples,
-        &format!("{low} {middle} {high} {middle} ").repeat(4),
-    );
+    BASS.play(&mut samples, &format!("{root} - . {root} {fifth} - {root} ."));
+    HARP.play(&mut samples, &format!("{low} {middle} {high} {middle} ").repeat(4));
     KICK.play(&mut samples, &"D3 . . . . . . . ".repeat(2));
     BRUSH.play(&mut samples, &". . B8 . C8 - B8 . ".repeat(2));
     samples

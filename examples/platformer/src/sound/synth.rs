@@ -26,12 +26,7 @@ pub(super) struct Voice {
 
 impl Voice {
     pub(super) const fn new(wave: Wave, volume: f32, decay: f32) -> Self {
-        Self {
-            wave,
-            volume,
-            decay,
-            glide: 0.0,
-        }
+        Self { wave, volume, decay, glide: 0.0 }
     }
 
     pub(super) const fn gliding(self, glide: f32) -> Self {
@@ -45,10 +40,7 @@ impl Voice {
         let slot = samples.len() / words.len();
         for (index, word) in words.iter().enumerate() {
             if let Some(hertz) = pitch(word) {
-                let held = words[index + 1..]
-                    .iter()
-                    .take_while(|&&word| word == "-")
-                    .count();
+                let held = words[index + 1..].iter().take_while(|&&word| word == "-").count();
                 self.note(&mut samples[index * slot..][..(1 + held) * slot], hertz);
             }
         }
@@ -84,9 +76,7 @@ impl Voice {
 /// The frequency of a note, or `None` for any other word.
 fn pitch(word: &str) -> Option<f32> {
     let (name, octave) = word.split_at(word.len() - 1);
-    let names = [
-        "C", "C#", "D", "D#", "E", "F", "F#", "G", "G#", "A", "A#", "B",
-    ];
+    let names = ["C", "C#", "D", "D#", "E", "F", "F#", "G", "G#", "A", "A#", "B"];
     let semitone = names.iter().position(|&other| other == name)? as f32;
     Some(440.0 * (octave.parse::<f32>().ok()? - 4.0 + (semitone - 9.0) / 12.0).exp2())
 }

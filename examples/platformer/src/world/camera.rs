@@ -20,13 +20,7 @@ pub(super) struct Camera {
 
 impl Camera {
     pub(super) fn new(hero: &Hero) -> Self {
-        Self {
-            aim: Point {
-                x: LEAD,
-                y: hero.at.y,
-            },
-            floor: hero.at.y,
-        }
+        Self { aim: Point { x: LEAD, y: hero.at.y }, floor: hero.at.y }
     }
 
     pub(super) fn follow(&mut self, hero: &Hero, dt: i64) {

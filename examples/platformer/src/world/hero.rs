@@ -86,11 +86,7 @@ impl Hero {
         let wanted = if starred { STAR_SPEED } else { RUN_SPEED } * axis / i64::from(i16::MAX);
         let grip = if self.grounded { GROUND_GRIP } else { AIR_GRIP };
         let skid = if axis * self.speed.x < 0 { 2 } else { 1 };
-        let gravity = if controls.jump_held {
-            HELD_GRAVITY
-        } else {
-            RELEASED_GRAVITY
-        };
+        let gravity = if controls.jump_held { HELD_GRAVITY } else { RELEASED_GRAVITY };
         // Gravity changes at the very top of a jump, wherever in the slice that falls.
         let rising = (-self.speed.y / gravity).clamp(0, dt);
         self.coyote_left = (self.coyote_left - dt).max(0);
@@ -132,11 +128,7 @@ impl Hero {
 
     fn travel_x(&mut self, dx: i64, level: &Level) {
         self.at.x += dx;
-        let column = if dx > 0 {
-            *self.columns().end()
-        } else {
-            *self.columns().start()
-        };
+        let column = if dx > 0 { *self.columns().end() } else { *self.columns().start() };
         if self.rows().any(|row| is_wall(level, (column, row))) {
             self.at.x = Point::foot_of((column, 0)).x - dx.signum() * (CELL / 2 + HALF_WIDTH);
             self.speed.x = 0;
@@ -180,26 +172,9 @@ impl Hero {
 
     /// Everything about the hero that affects play.
     pub(super) fn state(&self) -> [i64; 8] {
-        let Self {
-            at,
-            speed,
-            faces_left: _,
-            grounded,
-            riding,
-            coyote_left,
-            buffer_left,
-        } = *self;
+        let Self { at, speed, faces_left: _, grounded, riding, coyote_left, buffer_left } = *self;
         let riding = riding.map_or(-1, |index| index as i64);
-        [
-            at.x,
-            at.y,
-            speed.x,
-            speed.y,
-            grounded.into(),
-            riding,
-            coyote_left,
-            buffer_left,
-        ]
+        [at.x, at.y, speed.x, speed.y, grounded.into(), riding, coyote_left, buffer_left]
     }
 }
 

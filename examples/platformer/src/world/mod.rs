@@ -142,11 +142,7 @@ impl World {
             history: hash::fold(hash::SEED, tiles.chain([level.width().into()])),
             cues: 0,
             camera,
-            previous: Previous {
-                time: 0,
-                hero: hero.at,
-                aim: camera.aim,
-            },
+            previous: Previous { time: 0, hero: hero.at, aim: camera.aim },
         }
     }
 
@@ -154,11 +150,7 @@ impl World {
     ///
     /// After the goal the world keeps moving, but ignores the controls.
     pub fn step(&mut self, controls: Controls, dt: Duration) {
-        let controls = if self.goal_reached() {
-            Controls::default()
-        } else {
-            controls
-        };
+        let controls = if self.goal_reached() { Controls::default() } else { controls };
         self.cues = 0;
         self.remember_places();
         if controls.jump_pressed {
@@ -211,9 +203,7 @@ impl World {
     /// What happened in the last step, each cue at most once.
     pub fn cues(&self) -> impl Iterator<Item = Cue> + use<> {
         let cues = self.cues;
-        Cue::ALL
-            .into_iter()
-            .filter(move |&cue| cues & (1 << cue as u8) != 0)
+        Cue::ALL.into_iter().filter(move |&cue| cues & (1 << cue as u8) != 0)
     }
 
     /// A hash of all that affects play, the same on every platform and in every build.
@@ -234,10 +224,6 @@ impl World {
     }
 
     fn remember_places(&mut self) {
-        self.previous = Previous {
-            time: self.now,
-            hero: self.hero.at,
-            aim: self.camera.aim,
-        };
+        self.previous = Previous { time: self.now, hero: self.hero.at, aim: self.camera.aim };
     }
 }

@@ -26,9 +26,7 @@ impl Patrol {
         let free = |cell| !matches!(level.get(cell), Tile::Ground | Tile::Spikes);
         let walkable = |(x, y)| free((x, y)) && level.get((x, y + 1)).is_floor();
         let reach = |(dx, dy): Cell, limit: i32, open: &dyn Fn(Cell) -> bool| {
-            (1..=limit)
-                .take_while(|n| open((column + n * dx, row + n * dy)))
-                .count() as i32
+            (1..=limit).take_while(|n| open((column + n * dx, row + n * dy))).count() as i32
         };
         let along = |way, rail| reach(way, i32::MAX, &|cell| level.get(cell) == rail);
 
@@ -39,23 +37,14 @@ impl Patrol {
             }
             Tile::Wasp => (false, reach((0, -1), ENEMY_RANGE, &free), 0, 400 * MS),
             Tile::Platform => match [-1, 1].map(|dx| along((dx, 0), Tile::Rail)) {
-                [0, 0] => (
-                    false,
-                    along((0, -1), Tile::Cable),
-                    along((0, 1), Tile::Cable),
-                    350 * MS,
-                ),
+                [0, 0] => {
+                    (false, along((0, -1), Tile::Cable), along((0, 1), Tile::Cable), 350 * MS)
+                }
                 [left, right] => (true, left, right, 300 * MS),
             },
             _ => return None,
         };
-        let end = |n| {
-            Point::foot_of(if sideways {
-                (column + n, row)
-            } else {
-                (column, row + n)
-            })
-        };
+        let end = |n| Point::foot_of(if sideways { (column + n, row) } else { (column, row + n) });
         let (mut from, mut to) = (end(-back), end(forth));
         if kind == Tile::Platform {
             // What matters of a platform is its top, which lines up with that of ground beside it.

@@ -30,8 +30,7 @@ impl World {
         }
         let was_grounded = self.hero.grounded;
         let by = self.hero.accelerate(controls, self.has_star(), dt);
-        self.hero
-            .travel(by, &self.level, &self.platforms, then, self.now);
+        self.hero.travel(by, &self.level, &self.platforms, then, self.now);
         self.camera.follow(&self.hero, dt);
         if self.hero.grounded && !was_grounded {
             self.cue(Cue::Land, self.hero.at);
@@ -84,11 +83,7 @@ impl World {
         let Some(index) = touched else { return false };
         let at = self.enemies[index].at(self.now);
         // A falling hero gets the benefit of the doubt.
-        let clearance = if self.hero.speed.y > 0 {
-            2 * PX
-        } else {
-            ENEMY_HEIGHT / 2
-        };
+        let clearance = if self.hero.speed.y > 0 { 2 * PX } else { ENEMY_HEIGHT / 2 };
         if !self.hero.grounded && self.hero.at.y < at.y - clearance {
             self.hero.bounce();
         } else if !self.has_star() {
@@ -154,10 +149,6 @@ impl World {
     fn cue(&mut self, cue: Cue, at: Point) {
         self.cues |= 1 << cue as u8;
         self.bursts.rotate_right(1);
-        self.bursts[0] = Some(Burst {
-            cue,
-            at,
-            time: self.now,
-        });
+        self.bursts[0] = Some(Burst { cue, at, time: self.now });
     }
 }

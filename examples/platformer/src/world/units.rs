@@ -21,10 +21,7 @@ pub(crate) struct Point {
 impl Point {
     /// The middle of a cell's bottom edge.
     pub(crate) fn foot_of((column, row): Cell) -> Self {
-        Self {
-            x: i64::from(column) * CELL + CELL / 2,
-            y: i64::from(row + 1) * CELL,
-        }
+        Self { x: i64::from(column) * CELL + CELL / 2, y: i64::from(row + 1) * CELL }
     }
 
     /// The point `part / whole` of the way to `other`.
@@ -46,10 +43,7 @@ impl std::ops::Sub for Point {
     type Output = Self;
 
     fn sub(self, other: Self) -> Self {
-        Self {
-            x: self.x - other.x,
-            y: self.y - other.y,
-        }
+        Self { x: self.x - other.x, y: self.y - other.y }
     }
 }
 
