@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::{Clock, InputEvent, Time};
+use crate::{Clock, InputEvent, Period, Time};
 
 /// A window system, or a stand-in for one.
 ///
@@ -15,6 +15,11 @@ pub trait Backend {
     /// When [`pump`](Self::pump) will have more. The default is not to know.
     fn next_input(&self) -> NextInput {
         NextInput::Unknown
+    }
+
+    /// The time between the display's refreshes, which is the default frame cap. The default is none.
+    fn display_period(&self) -> Option<Period> {
+        None
     }
 
     /// Shows or hides the mouse cursor. The default does nothing.
@@ -31,6 +36,10 @@ impl<B: Backend + ?Sized> Backend for Box<B> {
 
     fn next_input(&self) -> NextInput {
         (**self).next_input()
+    }
+
+    fn display_period(&self) -> Option<Period> {
+        (**self).display_period()
     }
 
     fn set_cursor_visible(&mut self, visible: bool) {

@@ -1,18 +1,23 @@
-//! Setting up a runtime.
+//! A runtime's options.
 
-use std::io;
-use std::marker::PhantomData;
+mod build;
+
+use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::live::{Lifeline, Limits, Live};
-use crate::timers::TimerPlan;
-use crate::{
-    Backend, Clock, ClockError, FocusPolicy, Headless, Pacing, Period, Runtime, Script,
-    TimerOptions,
-};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
-/// How long [`Builder::test`] lets a loop run on after its script.
-const PATIENCE: Duration = Duration::from_secs(60);
+pub use build::BuildError;
+
+use crate::message::Messages;
+use crate::replay::EventCodec;
+use crate::timers::TimerPlan;
+use crate::tuning::{FrameCap, Settings};
+use crate::{
+    Clock, FocusPolicy, Message, Pacing, Period, Replay, Runtime, Setting, TimerOptions, Tuning,
+    TuningError,
+};
 
 /// A [`Runtime`]'s options, from [`Runtime::builder`]. `T` is the type of the game's own events.
 ///
@@ -31,17 +36,17 @@ const PATIENCE: Duration = Duration::from_secs(60);
 #[must_use = "call `build` to get the runtime"]
 pub struct Builder<T = ()> {
     options: Options,
-    events: PhantomData<fn() -> T>,
+    events: Option<EventCodec<T>>,
 }
 
 #[derive(Debug)]
 struct Options {
     clock: Option<Clock>,
-    timers: Vec<TimerPlan>,
+    settings: Settings,
+    tuning: Option<Tuning>,
+    tape: Option<Tape>,
+    messages: Messages,
     pacing: Pacing,
-    frame_cap: Option<Period>,
-    focus_policy: FocusPolicy,
-    spin_budget: f64,
     pump_interval: Duration,
     quit_after: Duration,
     patience: Duration,
@@ -49,19 +54,10 @@ struct Options {
     parent: Option<u32>,
 }
 
-/// Why a [`Runtime`] could not be built.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum BuildError {
-    /// The real clock could not start.
-    #[error(transparent)]
-    Clock(#[from] ClockError),
-    /// The signal handlers could not be installed.
-    #[error("cannot catch SIGINT and SIGTERM: {0}")]
-    Signals(io::Error),
-    /// The process with this id cannot be watched.
-    #[error("cannot watch process {0}: {1}")]
-    Process(u32, io::Error),
+#[derive(Debug)]
+enum Tape {
+    Record(PathBuf, serde_json::Result<serde_json::Value>),
+    Replay(Box<Replay>),
 }
 
 impl Runtime {
@@ -69,25 +65,25 @@ impl Runtime {
     pub fn builder() -> Builder {
         let options = Options {
             clock: None,
-            timers: TimerPlan::standard(),
+            settings: Settings::default(),
+            tuning: None,
+            tape: None,
+            messages: Messages::to_stderr(),
             pacing: Pacing::default(),
-            frame_cap: None,
-            focus_policy: FocusPolicy::default(),
-            spin_budget: crate::EventQueue::DEFAULT_SPIN_BUDGET,
             pump_interval: Duration::from_millis(9),
             quit_after: Duration::MAX,
             patience: Duration::MAX,
             quit_on_signals: false,
             parent: None,
         };
-        Builder { options, events: PhantomData }
+        Builder { options, events: Some(EventCodec::json()) }
     }
 }
 
-impl<T: Send + 'static> Builder<T> {
+impl<T> Builder<T> {
     /// Adds a timer, or changes the one that has this name. All timers start with the runtime.
     pub fn timer(mut self, name: &str, options: impl Into<TimerOptions>) -> Self {
-        let timers = &mut self.options.timers;
+        let timers = &mut self.options.settings.timers;
         match timers.iter_mut().find(|plan| plan.name == name) {
             Some(plan) => plan.update(options.into()),
             None => timers.push(TimerPlan::new(name, options.into())),
@@ -96,8 +92,18 @@ impl<T: Send + 'static> Builder<T> {
     }
 
     /// Sets the type of the values that [event sources](Runtime::event_source) carry.
+    ///
+    /// A recording keeps only when each arrived. A replay hands over, at those points, the values that
+    /// the game's threads emit again. That suits a loaded asset; for anything that will not come
+    /// again, use [`recorded_events`](Self::recorded_events).
     pub fn user_events<U>(self) -> Builder<U> {
-        Builder { options: self.options, events: PhantomData }
+        Builder { options: self.options, events: None }
+    }
+
+    /// As [`user_events`](Self::user_events), for a type that a recording stores, as JSON. A replay
+    /// hands over the stored values, and ignores live ones.
+    pub fn recorded_events<U: Serialize + DeserializeOwned>(self) -> Builder<U> {
+        Builder { options: self.options, events: Some(EventCodec::json()) }
     }
 
     /// Runs on this root clock, such as a [manual](Clock::manual) one, rather than a new real one.
@@ -112,21 +118,22 @@ impl<T: Send + 'static> Builder<T> {
         self
     }
 
-    /// Sets the [frame cap](Runtime::set_frame_cap) to start with. By default there is none.
+    /// Sets the [frame cap](Runtime::set_frame_cap) to start with. The default is the display's
+    /// refresh rate, and no cap without a display.
     pub fn frame_cap(mut self, cap: impl Into<Option<Period>>) -> Self {
-        self.options.frame_cap = cap.into();
+        self.options.settings.frame_cap = cap.into().map_or(FrameCap::Off, FrameCap::Rate);
         self
     }
 
     /// Sets the [focus policy](Runtime::set_focus_policy) to start with.
     pub fn focus_policy(mut self, policy: FocusPolicy) -> Self {
-        self.options.focus_policy = policy;
+        self.options.settings.focus = policy;
         self
     }
 
     /// Sets the [spin budget](crate::EventQueue::set_spin_budget) of the runtime's waits.
     pub fn spin_budget(mut self, share: f64) -> Self {
-        self.options.spin_budget = share;
+        self.options.settings.spin_budget = share;
         self
     }
 
@@ -156,39 +163,47 @@ impl<T: Send + 'static> Builder<T> {
         self
     }
 
-    /// Makes the runtime, and starts all its timers at one instant.
-    pub fn build(self, backend: impl Backend + 'static) -> Result<Runtime<T>, BuildError> {
-        let options = self.options;
-        let clock = options.clock.map_or_else(Clock::real, Ok)?;
-        let mut lifeline = Lifeline::default();
-        if options.quit_on_signals {
-            lifeline.watch_signals().map_err(BuildError::Signals)?;
-        }
-        if let Some(id) = options.parent {
-            lifeline.watch_process(id).map_err(|error| BuildError::Process(id, error))?;
-        }
-        let Options { pump_interval, quit_after, patience, .. } = options;
-        let limits = Limits { pump_interval, quit_after, patience, lifeline };
-
-        let mut live = Live::new(clock, &options.timers, Box::new(backend), limits);
-        live.frames.pacing = options.pacing;
-        live.frames.set_cap(options.frame_cap);
-        live.focus.policy = options.focus_policy;
-        live.queue.set_spin_budget(options.spin_budget);
-        Ok(Runtime::start(live, &options.timers))
+    /// Lets a file, variables and flags override the values given here. A replay ignores it.
+    pub fn tuning(mut self, tuning: Tuning) -> Self {
+        self.options.tuning = Some(tuning);
+        self
     }
 
-    /// Makes a runtime that plays `script` on a manual clock, so a game's real loop runs at once and
-    /// the same every time.
+    /// Gives each [`Message`] to `listener`, on any thread, rather than printing it to stderr.
+    pub fn on_message(mut self, listener: impl Fn(&Message) + Send + Sync + 'static) -> Self {
+        self.options.messages = Messages::new(listener);
+        self
+    }
+
+    /// Records the run to a new file, in place of any [`replay`](Self::replay). Building fails if the
+    /// file exists.
     ///
-    /// It never hangs. A wait for something that can never come fails with [`Stop::Starved`], as does
-    /// a loop that still runs a minute of its own time after the script's end. If a [`Handle`] or an
-    /// event source is alive, its thread first gets five real seconds to act.
-    ///
-    /// [`Stop::Starved`]: crate::Stop::Starved
-    /// [`Handle`]: crate::Handle
-    pub fn test(mut self, script: Script) -> Result<Runtime<T>, BuildError> {
-        self.options.patience = script.duration().saturating_add(PATIENCE);
-        self.clock(&Clock::manual()).build(Headless::scripted(script))
+    /// `header` is whatever the game needs to start the same way, such as the level and a random seed;
+    /// `&()` if nothing. If the disk fills up, the recording ends with a [`Message`] and the game goes
+    /// on.
+    pub fn record(mut self, path: impl Into<PathBuf>, header: &impl Serialize) -> Self {
+        self.options.tape = Some(Tape::Record(path.into(), serde_json::to_value(header)));
+        self
+    }
+
+    /// Feeds the game a recording in place of its timers, input and threads, and in place of any
+    /// [`record`](Self::record). Live input is ignored, except to quit. The loop quits where the
+    /// recording ends.
+    pub fn replay(mut self, replay: Replay) -> Self {
+        self.options.tape = Some(Tape::Replay(Box::new(replay)));
+        self
+    }
+
+    /// The settings that the runtime would start with, and where each comes from.
+    pub fn settings(&self) -> Result<Vec<Setting>, TuningError> {
+        let own = self.own_settings().clone();
+        Ok(match &self.options.tuning {
+            Some(tuning) => tuning.apply(own, tuning.read_file()?.as_ref())?.list(),
+            None => own.list(),
+        })
+    }
+
+    pub(crate) fn own_settings(&self) -> &Settings {
+        &self.options.settings
     }
 }

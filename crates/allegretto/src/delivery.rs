@@ -108,6 +108,7 @@ impl<T> Delivery<T> {
             blend,
             delta: since(self.times.elapsed, last.elapsed),
             game_delta: since(self.times.played, last.played),
+            skippable: false,
         })
     }
 

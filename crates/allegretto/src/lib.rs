@@ -30,6 +30,8 @@
 //! | Read input | [`Step::input`], [`Runtime::next_event`] |
 //! | Pause, slow down and animate | [`Runtime::pause`], [`Runtime::game_clock`], [`Animation`] |
 //! | Work with other threads | [`Runtime::handle`], [`Runtime::event_source`] |
+//! | Change rates while the game runs | [`Tuning`], [`Runtime::report`] |
+//! | Record and replay a run | [`Builder::record`], [`Replay`] |
 //! | Test a loop | [`Builder::test`], [`Script`] |
 //! | Use timers and queues alone, as in Allegro | [`Clock`], [`Timer`], [`EventQueue`] |
 
@@ -44,6 +46,8 @@ mod handle;
 mod headless;
 mod input;
 mod live;
+mod message;
+mod replay;
 mod report;
 mod runtime;
 #[cfg(feature = "sdl2")]
@@ -52,6 +56,7 @@ mod statistics;
 mod step;
 mod stop;
 mod timers;
+mod tuning;
 mod turn;
 
 pub use allegretto_timer::*;
@@ -66,8 +71,11 @@ pub use handle::Handle;
 pub use headless::{Headless, Script};
 pub use input::{Button, Control, Input, InputEvent, Key, MouseButton, PadAxis, PadButton, PadId};
 pub use live::{CursorGuard, FocusPolicy, Pacing};
+pub use message::Message;
+pub use replay::{Playback, RecordedTimer, Replay, ReplayError, ReplayFault, Stall, Summary};
 pub use report::{Percentiles, Report, TimerReport};
 pub use runtime::{CatchUp, Loading, Progress, Runtime};
 pub use step::{Frame, Step};
 pub use stop::Stop;
 pub use timers::{GAME, MENU, MOUSE_IDLE, SECOND, TimerOptions};
+pub use tuning::{Origin, Setting, TimersFile, Tuning, TuningError};

@@ -7,6 +7,7 @@ mod focus;
 mod frames;
 mod gather;
 mod lifeline;
+mod retune;
 mod starvation;
 
 use std::time::Duration;
@@ -19,7 +20,8 @@ pub(crate) use lifeline::Lifeline;
 
 use crate::input::Devices;
 use crate::statistics::Distribution;
-use crate::timers::{TimerPlan, place};
+use crate::timers::place;
+use crate::tuning::{Settings, Watch};
 use crate::{
     Backend, ChildClock, Clock, EventQueue, Handle, InputEvent, Period, Speed, Time, Timer,
 };
@@ -39,11 +41,14 @@ pub(crate) struct Live<T> {
     pub(crate) frames: Frames,
     pub(crate) confirm_close: bool,
     pub(crate) limits: Limits,
+    /// As last read; the game may have changed some since.
+    pub(crate) settings: Settings,
+    pub(crate) watch: Option<Watch>,
     /// When the timers started, on the root clock and on the game clock.
     pub(crate) start: (Time, Time),
     devices: Devices,
     /// Input that was pumped and is not in a turn yet.
-    pumped: Vec<InputEvent>,
+    pub(crate) pumped: Vec<InputEvent>,
     /// The game clock, as the turns so far have described it.
     told: (bool, Speed),
     loading: bool,
@@ -76,14 +81,14 @@ impl<T: Send + 'static> Live<T> {
     /// Nothing runs until [`start`](Self::start).
     pub(crate) fn new(
         clock: Clock,
-        plans: &[TimerPlan],
+        settings: Settings,
         backend: Box<dyn Backend>,
         limits: Limits,
     ) -> Self {
         let game_clock = clock.child();
         let mut queue = EventQueue::new(&clock);
         queue.register(&game_clock);
-        let timers = Vec::from_iter(plans.iter().map(|plan| {
+        let timers = Vec::from_iter(settings.timers.iter().map(|plan| {
             let clock = if plan.on_game_clock { &game_clock } else { &clock };
             let builder = clock.timer(plan.period).name(&plan.name).backlog(plan.backlog);
             let timer = if plan.one_shot { builder.one_shot() } else { builder }.build();
@@ -109,6 +114,8 @@ impl<T: Send + 'static> Live<T> {
             told: (false, Speed::NORMAL),
             loading: false,
             gap: false,
+            watch: None,
+            settings,
             clock,
             game_clock,
             timers,
@@ -122,11 +129,19 @@ impl<T: Send + 'static> Live<T> {
 
 impl<T> Live<T> {
     pub(crate) fn start(&mut self) {
+        self.tune();
         let timers = self.timers.iter().map(|live| &live.timer);
         let timers = Vec::from_iter(timers.chain([self.frames.timer()]));
         let game_start = self.game_clock.now();
         self.start = (self.clock.start_together(&timers), game_start);
         self.update_rest();
+    }
+
+    /// For a replay, which has its own ticks and pauses.
+    pub(crate) fn keep_only_user_events(&mut self) {
+        self.timers.iter().for_each(|live| self.queue.unregister(&live.timer));
+        self.queue.unregister(self.frames.timer());
+        self.queue.unregister(&self.game_clock);
     }
 
     pub(crate) fn set_loading(&mut self, loading: bool) {

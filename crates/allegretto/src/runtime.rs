@@ -2,6 +2,7 @@
 
 mod controls;
 mod loading;
+mod replaying;
 mod reporting;
 
 use std::fmt;
@@ -10,11 +11,13 @@ use tracing::span::EnteredSpan;
 
 pub use controls::CatchUp;
 pub use loading::{Loading, Progress};
+pub(crate) use replaying::Mode;
 
 use crate::delivery::Delivery;
 use crate::live::{Demand, Live};
+use crate::message::Messages;
 use crate::statistics::Statistics;
-use crate::timers::{TimerPlan, place};
+use crate::timers::place;
 use crate::turn::Turn;
 use crate::{Event, Frame, Report, Step, Stop, Time};
 
@@ -56,10 +59,12 @@ use crate::{Event, Frame, Report, Step, Stop, Time};
 pub struct Runtime<T = ()> {
     live: Live<T>,
     delivery: Delivery<T>,
+    mode: Mode<T>,
     /// Empty between waits, and kept for its capacity.
     turn: Turn<T>,
     stop: Option<Stop>,
     statistics: Statistics,
+    messages: Messages,
     state_hash: Option<u64>,
     work: Option<Work>,
 }
@@ -72,15 +77,21 @@ struct Work {
 }
 
 impl<T> Runtime<T> {
-    pub(crate) fn start(mut live: Live<T>, timers: &[TimerPlan]) -> Self {
+    pub(crate) fn new(mut live: Live<T>, mode: Mode<T>, messages: Messages) -> Self {
+        let timers = &live.settings.timers;
         let (delivery, statistics) = (Delivery::new(timers), Statistics::new(timers.len()));
         live.start();
+        if let Mode::Replaying(_) = mode {
+            live.keep_only_user_events();
+        }
         Self {
             live,
             delivery,
+            mode,
             turn: Turn::default(),
             stop: None,
             statistics,
+            messages,
             state_hash: None,
             work: None,
         }
@@ -143,7 +154,7 @@ impl<T> Runtime<T> {
     /// ends them early.
     pub fn run_steps(&mut self, steps: u64, mut run: impl FnMut(Step)) {
         for left in (0..steps).rev() {
-            if self.is_cut_short() {
+            if self.is_aborted() || self.is_out_of_recorded_steps() {
                 return;
             }
             run(self.delivery.flags[place::GAME].take_extra(left > 0));
@@ -155,16 +166,17 @@ impl<T> Runtime<T> {
     /// Reading them is optional. Past 4,096 unread, the oldest input events are dropped and
     /// [counted](Report::dropped_events), and event sources are refused.
     pub fn next_event(&mut self) -> Option<Event<T>> {
-        if self.is_cut_short() { None } else { self.delivery.events.pop() }
+        if self.is_aborted() { None } else { self.delivery.events.pop() }
     }
 
     /// Takes the frame, if one is due.
     pub fn frame(&mut self) -> Option<Frame> {
         self.end_work();
-        if self.is_cut_short() {
+        if self.is_aborted() {
             return None;
         }
-        let frame = self.delivery.frame()?;
+        let skippable = self.player().is_some_and(|player| player.viewer.skipping);
+        let frame = Frame { skippable, ..self.delivery.frame()? };
         self.statistics.record_frame(self.delivery.times.now(), frame.delta);
         let span =
             tracing::debug_span!(target: "allegretto::frame", "frame", number = frame.number);
@@ -182,7 +194,7 @@ impl<T> Runtime<T> {
         self.end_work();
         match self.stop.take() {
             Some(stop) if stop.is_failure() => Err(stop),
-            _ => Ok(self.report()),
+            _ => self.check_replay_is_over().map(|()| self.report()),
         }
     }
 
@@ -191,8 +203,7 @@ impl<T> Runtime<T> {
         self.check_stop()?;
         let _span = tracing::debug_span!(target: "allegretto::wait", "wait").entered();
         demand.fast_forward = demand.hurry && self.delivery.flags[place::GAME].is_fast_forwarding();
-        self.live.queue.set_refusing(self.delivery.events.is_full());
-        if let Err(stop) = self.live.gather(&mut self.turn, demand) {
+        if let Err(stop) = self.fill_turn(demand) {
             return Err(self.halt(stop));
         }
         self.delivery.apply(&mut self.turn);
@@ -201,7 +212,7 @@ impl<T> Runtime<T> {
 
     fn take_step(&mut self, timer: usize) -> Option<Step> {
         self.end_work();
-        if self.is_cut_short() {
+        if self.is_aborted() || self.is_out_of_recorded_steps() {
             return None;
         }
         let step = self.delivery.take(timer)?;
@@ -223,12 +234,12 @@ impl<T> Runtime<T> {
         }
     }
 
-    fn is_cut_short(&self) -> bool {
+    fn is_aborted(&self) -> bool {
         self.live.handle.is_aborted()
     }
 
     fn check_stop(&mut self) -> Result<(), Stop> {
-        if self.is_cut_short() {
+        if self.is_aborted() {
             Err(self.halt(Stop::Aborted))
         } else if self.stop.is_some() || self.delivery.quit {
             Err(self.halt(Stop::Quit))
@@ -240,6 +251,8 @@ impl<T> Runtime<T> {
     /// Makes `stop` sticky unless another came first, and gives the one that is.
     fn halt(&mut self, stop: Stop) -> Stop {
         self.live.handle.quit();
+        // A failure after a quit, such as the last step's hash, must not go unreported.
+        self.stop.take_if(|earlier| stop.is_failure() && !earlier.is_failure());
         self.stop.get_or_insert(stop).clone()
     }
 

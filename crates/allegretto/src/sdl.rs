@@ -1,4 +1,4 @@
-//! The SDL2 backend: a window and its input, and audio that follows a clock.
+//! The SDL2 backend: a window and its input, audio that follows a clock, and the overlay.
 //!
 //! ```no_run
 //! use allegretto::{Runtime, sdl::WindowOptions};
@@ -19,6 +19,7 @@
 mod audio;
 mod backend;
 mod gamepads;
+mod overlay;
 mod window;
 
 /// The version of the `sdl2` crate that this module is built on.
@@ -26,6 +27,7 @@ pub use sdl2;
 
 pub use audio::FollowClock;
 pub use backend::SdlBackend;
+pub use overlay::draw_overlay;
 pub use window::{Window, WindowOptions};
 
 /// Why SDL could not do something.

@@ -43,4 +43,7 @@ pub struct Frame {
     pub delta: Duration,
     /// The game time since the previous frame: zero in a pause, and less in slow motion.
     pub game_delta: Duration,
+    /// Whether drawing can be left out, because a replay runs faster than anyone could watch. It is the
+    /// one field that a replay does not reproduce.
+    pub skippable: bool,
 }

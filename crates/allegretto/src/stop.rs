@@ -1,11 +1,13 @@
 //! Why a loop ends.
 
+use crate::ReplayError;
+
 /// Why the loop is over. Once a wait has returned it, every later wait does, so `?` unwinds any depth
 /// of nested loops.
 #[derive(Clone, Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Stop {
-    /// The player, the game, a signal or a time limit asked to quit.
+    /// The player, the game, a signal or a time limit asked to quit, or a replay has ended.
     #[error("the game quit")]
     Quit,
     /// [`Handle::abort`](crate::Handle::abort) was called.
@@ -14,6 +16,30 @@ pub enum Stop {
     /// A loop on a manual clock waits for something that can never come. The text says what.
     #[error("the loop would wait for ever: {0}")]
     Starved(String),
+    /// A replayed game is not in the state that the recorded one was in.
+    #[error("the replay differs from the recording at step {step}: {}", difference(*recorded, *actual))]
+    #[non_exhaustive]
+    Diverged {
+        /// How many steps the `game` timer had given.
+        step: u64,
+        /// The hash that was recorded there; `None` if the game ended where the recording goes on.
+        recorded: Option<u64>,
+        /// The hash that the game gave; `None` if it gave none.
+        actual: Option<u64>,
+    },
+    /// The rest of the recording cannot be played.
+    #[error(transparent)]
+    Replay(#[from] ReplayError),
+}
+
+fn difference(recorded: Option<u64>, actual: Option<u64>) -> String {
+    match (recorded, actual) {
+        (Some(recorded), Some(actual)) => {
+            format!("the state hash is {actual:016x}, and was {recorded:016x}")
+        }
+        (Some(_), None) => "the game did not check its state there".into(),
+        (None, _) => "the game ended, and the recording goes on".into(),
+    }
 }
 
 impl Stop {

@@ -64,3 +64,24 @@ pub(crate) enum Entry<T> {
     Gap,
     Quit,
 }
+
+impl<T> Entry<T> {
+    /// The same entry, with another type of user event.
+    pub(crate) fn try_map<U, E>(
+        self,
+        convert: impl FnOnce(T) -> Result<U, E>,
+    ) -> Result<Entry<U>, E> {
+        Ok(match self {
+            Self::User(value) => Entry::User(convert(value)?),
+            Self::Tick { timer, count, missed } => Entry::Tick { timer, count, missed },
+            Self::Timer { timer, period, backlog } => Entry::Timer { timer, period, backlog },
+            Self::Input(event) => Entry::Input(event),
+            Self::Paused(paused) => Entry::Paused(paused),
+            Self::Speed(speed) => Entry::Speed(speed),
+            Self::Adjust(steps) => Entry::Adjust(steps),
+            Self::Frame { blend } => Entry::Frame { blend },
+            Self::Gap => Entry::Gap,
+            Self::Quit => Entry::Quit,
+        })
+    }
+}

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::{Live, Pacing};
 use crate::timers::place;
+use crate::tuning::Watch;
 use crate::turn::{Entry, Times, Turn};
 use crate::{InputEvent, NextInput, Pump, QueueEvent, Stop, Time};
 
@@ -68,7 +69,9 @@ impl<T> Live<T> {
     }
 
     fn block(&mut self) {
-        let Self { clock, queue, backend, pumped, handle, limits, start: (start, _), .. } = self;
+        let Self {
+            clock, queue, backend, pumped, handle, limits, watch, start: (start, _), ..
+        } = self;
         let mut limit = *start + limits.quit_after;
         let mut interval = if limits.lifeline.is_attached() { SLOW_POLL } else { Duration::MAX };
         match backend.next_input() {
@@ -82,7 +85,7 @@ impl<T> Live<T> {
         queue.wait_polling(limit, interval, || {
             backend.pump(&mut Pump::new(clock, *start, pumped));
             limits.lifeline.check(clock, handle);
-            !pumped.is_empty() || handle.is_calling()
+            !pumped.is_empty() || handle.is_calling() || watch.as_ref().is_some_and(Watch::has_news)
         });
     }
 
@@ -90,6 +93,9 @@ impl<T> Live<T> {
         // Read first: whatever was sent before a request to quit is then in this turn.
         let quitting = self.handle.is_quitting();
         let out_of_time = self.is_out_of_time();
+        if let Some(settings) = self.watch.as_ref().and_then(Watch::take_news) {
+            self.retune(settings);
+        }
         let entries = &mut turn.entries;
         self.collect_queue(entries);
         let closed = self.collect_input(entries);

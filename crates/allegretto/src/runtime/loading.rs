@@ -3,6 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
+use super::Mode;
 use crate::{Runtime, Stop, Time};
 
 /// Thirty pictures a second look smooth, and even with vsync leave most of the time to the job.
@@ -84,7 +85,7 @@ impl<T> Runtime<T> {
         let _pause = self.pause();
         self.live.set_loading(true);
 
-        let clock = self.clock().clone();
+        let clock = self.player().map_or(self.clock(), |player| &player.viewer.clock).clone();
         let (mut next_pump, mut next_draw) = (Time::ZERO, Time::ZERO);
         let result = job(&mut Loading(&mut |progress| {
             if clock.now() >= next_pump || self.live.handle.is_quitting() {
@@ -106,7 +107,10 @@ impl<T> Runtime<T> {
     }
 
     fn pump_while_loading(&mut self) -> Result<(), Stop> {
-        self.delivery.quit |= !self.live.pump_while_loading();
+        self.delivery.quit |= !match &mut self.mode {
+            Mode::Replaying(player) => player.look(&mut self.live),
+            _ => self.live.pump_while_loading(),
+        };
         self.check_stop()
     }
 }

@@ -2,8 +2,7 @@
 
 use std::time::Duration;
 
-use crate::timers::place;
-use crate::{Report, Runtime, TimerReport};
+use crate::{Message, Report, Runtime, TimerReport};
 
 /// # Statistics
 ///
@@ -21,7 +20,7 @@ impl<T> Runtime<T> {
         });
         Report {
             elapsed: self.elapsed(),
-            steps: self.delivery.flags[place::GAME].steps,
+            steps: self.game_steps(),
             state_hash: self.state_hash,
             timers: timers.collect(),
             frames: statistics.frames,
@@ -37,9 +36,8 @@ impl<T> Runtime<T> {
         self.statistics.recent_frames.iter().copied()
     }
 
-    /// Gives a hash of the game's state, for the report.
-    pub fn check_state(&mut self, hash: u64) -> Result<(), crate::Stop> {
-        self.state_hash = Some(hash);
-        Ok(())
+    /// The last thing that tuning or recording had to say, to show in the game.
+    pub fn message(&self) -> Option<Message> {
+        self.messages.last()
     }
 }

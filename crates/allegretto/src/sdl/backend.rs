@@ -10,7 +10,7 @@ use sdl2::{EventPump, Sdl, VideoSubsystem};
 
 use super::gamepads::Gamepads;
 use super::{SdlError, failed_to, visible_video};
-use crate::{Backend, Button, InputEvent, Key, MouseButton, Pump};
+use crate::{Backend, Button, InputEvent, Key, MouseButton, Period, Pump};
 
 type Observer = Box<dyn FnMut(&Event)>;
 
@@ -94,6 +94,14 @@ impl Backend for SdlBackend {
                 pump.push(event);
             }
         }
+    }
+
+    /// The fastest display's, since the window can move. One that does not say counts as 60 Hz.
+    fn display_period(&self) -> Option<Period> {
+        let displays = 0..self.video.num_video_displays().unwrap_or(0);
+        let rates = displays.filter_map(|display| self.video.desktop_display_mode(display).ok());
+        let periods = rates.filter_map(|mode| Period::try_from_hz(mode.refresh_rate.into()).ok());
+        periods.min().or(Some(Period::from_hz(60)))
     }
 
     fn set_cursor_visible(&mut self, visible: bool) {

@@ -1,0 +1,77 @@
+//! A recording's inner layer: records, each a tag byte and some variable-length integers.
+//!
+//! The tags are the stored format. Never renumber one.
+
+mod decoder;
+mod encoder;
+
+pub(super) use decoder::Decoder;
+pub(super) use encoder::Encoder;
+
+use crate::turn::{Entry, Times};
+
+/// The most entries that a turn may have. It bounds what a file can make a reader allocate.
+pub(super) const MAX_ENTRIES: usize = 1 << 20;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Record {
+    /// A wait returned. Its entries follow.
+    Turn(Times),
+    /// A user event is its JSON, or empty if its type is not stored.
+    Entry(Entry<Vec<u8>>),
+    Hash(u64),
+    /// The runtime was dropped, having given this many steps of all its timers.
+    End {
+        steps: u64,
+        aborted: bool,
+    },
+}
+
+mod tag {
+    pub(super) const TURN: u8 = 1;
+    pub(super) const HASH: u8 = 2;
+    pub(super) const END: u8 = 3;
+    pub(super) const TICK: u8 = 4;
+    pub(super) const TIMER: u8 = 5;
+    pub(super) const USER: u8 = 6;
+    pub(super) const PAUSED: u8 = 7;
+    pub(super) const SPEED: u8 = 8;
+    pub(super) const ADJUST: u8 = 9;
+    pub(super) const FRAME: u8 = 10;
+    pub(super) const GAP: u8 = 11;
+    pub(super) const QUIT: u8 = 12;
+
+    pub(super) const PRESSED: u8 = 32;
+    pub(super) const RELEASED: u8 = 33;
+    pub(super) const REPEATED: u8 = 34;
+    pub(super) const TEXT: u8 = 35;
+    pub(super) const MOUSE_MOVED: u8 = 36;
+    pub(super) const WHEEL: u8 = 37;
+    pub(super) const PAD_CONNECTED: u8 = 38;
+    pub(super) const PAD_DISCONNECTED: u8 = 39;
+    pub(super) const PAD_MOVED: u8 = 40;
+    pub(super) const FOCUS_GAINED: u8 = 41;
+    pub(super) const FOCUS_LOST: u8 = 42;
+    pub(super) const MINIMIZED: u8 = 43;
+    pub(super) const RESTORED: u8 = 44;
+    pub(super) const RESIZED: u8 = 45;
+    pub(super) const EXPOSED: u8 = 46;
+    pub(super) const CLOSE_REQUESTED: u8 = 47;
+    pub(super) const QUIT_REQUESTED: u8 = 48;
+
+    /// Plus the timer's number: its next tick, with none missed. Most ticks are this one byte.
+    pub(super) const NEXT_TICK: u8 = 128;
+}
+
+/// What records are stored relative to, so that the usual ones are short.
+#[derive(Debug)]
+struct Context {
+    times: Times,
+    counts: Vec<i64>,
+}
+
+impl Context {
+    fn new(timers: usize) -> Self {
+        Self { times: Times::default(), counts: vec![0; timers] }
+    }
+}

@@ -1,0 +1,134 @@
+//! Reading records.
+
+use super::{Context, Record, tag};
+use crate::turn::Entry;
+use crate::{Button, InputEvent, Key, PadAxis, PadId, Period, Speed};
+
+/// Reads the records of one block at a time. `None` means that the bytes are not a record.
+#[derive(Debug)]
+pub(in crate::replay) struct Decoder {
+    bytes: std::vec::IntoIter<u8>,
+    context: Context,
+    /// Ticks so far, missed ones included. A total that fits keeps every account from overflowing.
+    ticks: i64,
+}
+
+impl Decoder {
+    pub(in crate::replay) fn new(timers: usize) -> Self {
+        Self { bytes: Default::default(), context: Context::new(timers), ticks: 0 }
+    }
+
+    pub(in crate::replay) fn is_empty(&self) -> bool {
+        self.bytes.len() == 0
+    }
+
+    pub(in crate::replay) fn refill(&mut self, block: Vec<u8>) {
+        self.bytes = block.into_iter();
+    }
+
+    pub(in crate::replay) fn next(&mut self) -> Option<Record> {
+        Some(match self.bytes.next()? {
+            tag::TURN => {
+                let (elapsed, lead, paused): (u64, i64, u64) =
+                    (self.number()?, self.signed()?, self.number()?);
+                let times = &mut self.context.times;
+                times.elapsed = times.elapsed.checked_add(elapsed)?;
+                times.played = times.played.wrapping_add(elapsed).wrapping_add_signed(lead);
+                times.paused = times.paused.wrapping_add(paused);
+                Record::Turn(*times)
+            }
+            tag::HASH => {
+                let hash = u64::from_le_bytes(*self.bytes.as_slice().first_chunk()?);
+                self.bytes.nth(7);
+                Record::Hash(hash)
+            }
+            tag::END => Record::End { steps: self.number()?, aborted: self.number::<u8>()? != 0 },
+            tag => Record::Entry(self.entry(tag)?),
+        })
+    }
+
+    fn entry(&mut self, tag: u8) -> Option<Entry<Vec<u8>>> {
+        Some(match tag {
+            tag::NEXT_TICK.. => self.tick((tag - tag::NEXT_TICK).into(), 0, 0)?,
+            tag::TICK => {
+                let (timer, missed, jump) = (self.number()?, self.number()?, self.signed()?);
+                self.tick(timer, missed, jump)?
+            }
+            tag::TIMER => Entry::Timer {
+                timer: self.number().filter(|&timer| timer < self.context.counts.len())?,
+                period: Period::try_from_fraction(self.number()?, self.number()?).ok()?,
+                backlog: self.number().filter(|&limit| limit > 0)?,
+            },
+            tag::USER => {
+                let length = self.number().filter(|&length| length <= self.bytes.len())?;
+                Entry::User(self.bytes.by_ref().take(length).collect())
+            }
+            tag::PAUSED => Entry::Paused(self.number::<u8>()? != 0),
+            tag::SPEED => {
+                Entry::Speed(Speed::try_from_fraction(self.number()?, self.number()?).ok()?)
+            }
+            tag::ADJUST => Entry::Adjust(self.signed()?),
+            tag::FRAME => Entry::Frame { blend: self.number()? },
+            tag::GAP => Entry::Gap,
+            tag::QUIT => Entry::Quit,
+            tag => Entry::Input(self.input(tag)?),
+        })
+    }
+
+    fn tick(&mut self, timer: usize, missed: u64, jump: i64) -> Option<Entry<Vec<u8>>> {
+        self.ticks = self.ticks.checked_add_unsigned(missed)?.checked_add(1)?;
+        let count = self.context.counts.get_mut(timer)?;
+        *count = count.wrapping_add(1).wrapping_add_unsigned(missed).wrapping_add(jump);
+        Some(Entry::Tick { timer, count: *count, missed })
+    }
+
+    fn input(&mut self, tag: u8) -> Option<InputEvent> {
+        Some(match tag {
+            tag::PRESSED => InputEvent::Pressed(Button::from_index(self.number()?)?),
+            tag::RELEASED => InputEvent::Released(Button::from_index(self.number()?)?),
+            tag::REPEATED => InputEvent::Repeated(Key::from_code(self.number()?)?),
+            tag::TEXT => InputEvent::Text(char::from_u32(self.number()?)?),
+            tag::MOUSE_MOVED => {
+                InputEvent::MouseMoved { position: self.pair()?, delta: self.pair()? }
+            }
+            tag::WHEEL => InputEvent::Wheel { delta: self.pair()? },
+            tag::PAD_CONNECTED => InputEvent::PadConnected(PadId::new(self.number()?)?),
+            tag::PAD_DISCONNECTED => InputEvent::PadDisconnected(PadId::new(self.number()?)?),
+            tag::PAD_MOVED => InputEvent::PadMoved {
+                pad: PadId::new(self.number()?)?,
+                axis: *PadAxis::ALL.get(self.number::<usize>()?)?,
+                value: self.signed()?,
+            },
+            tag::FOCUS_GAINED => InputEvent::FocusGained,
+            tag::FOCUS_LOST => InputEvent::FocusLost,
+            tag::MINIMIZED => InputEvent::Minimized,
+            tag::RESTORED => InputEvent::Restored,
+            tag::RESIZED => InputEvent::Resized { size: (self.number()?, self.number()?) },
+            tag::EXPOSED => InputEvent::Exposed,
+            tag::CLOSE_REQUESTED => InputEvent::CloseRequested,
+            tag::QUIT_REQUESTED => InputEvent::Quit,
+            _ => return None,
+        })
+    }
+
+    fn pair(&mut self) -> Option<(i32, i32)> {
+        Some((self.signed()?, self.signed()?))
+    }
+
+    fn signed<N: TryFrom<i64>>(&mut self) -> Option<N> {
+        let number: u64 = self.number()?;
+        ((number >> 1) as i64 ^ -((number & 1) as i64)).try_into().ok()
+    }
+
+    fn number<N: TryFrom<u64>>(&mut self) -> Option<N> {
+        let mut number = 0;
+        for shift in (0..64).step_by(7) {
+            let byte = self.bytes.next()?;
+            number |= u64::from(byte & 0x7f) << shift;
+            if byte < 0x80 {
+                return number.try_into().ok();
+            }
+        }
+        None
+    }
+}

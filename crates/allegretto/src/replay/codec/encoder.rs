@@ -1,0 +1,120 @@
+//! Writing records.
+
+use super::{Context, tag};
+use crate::InputEvent;
+use crate::turn::{Entry, Times};
+
+#[derive(Debug)]
+pub(in crate::replay) struct Encoder {
+    pub(in crate::replay) bytes: Vec<u8>,
+    context: Context,
+}
+
+impl Encoder {
+    pub(in crate::replay) fn new(timers: usize) -> Self {
+        Self { bytes: Vec::with_capacity(4096), context: Context::new(timers) }
+    }
+
+    pub(in crate::replay) fn turn(&mut self, times: Times) {
+        let last = std::mem::replace(&mut self.context.times, times);
+        let [elapsed, played, paused] = [
+            times.elapsed.wrapping_sub(last.elapsed),
+            times.played.wrapping_sub(last.played),
+            times.paused.wrapping_sub(last.paused),
+        ];
+        self.put(tag::TURN, [elapsed, zigzag(played.wrapping_sub(elapsed) as i64), paused]);
+    }
+
+    pub(in crate::replay) fn hash(&mut self, hash: u64) {
+        self.put(tag::HASH, []);
+        self.bytes.extend(hash.to_le_bytes());
+    }
+
+    pub(in crate::replay) fn end(&mut self, steps: u64, aborted: bool) {
+        self.put(tag::END, [steps, aborted.into()]);
+    }
+
+    /// `json` gives a user event's stored form.
+    pub(in crate::replay) fn entry<T, E>(
+        &mut self,
+        entry: &Entry<T>,
+        json: impl FnOnce(&T) -> Result<Vec<u8>, E>,
+    ) -> Result<(), E> {
+        match *entry {
+            Entry::Tick { timer, count, missed } => {
+                let last = std::mem::replace(&mut self.context.counts[timer], count);
+                let jump = count.wrapping_sub(last).wrapping_sub(1).wrapping_sub_unsigned(missed);
+                match u8::try_from(timer) {
+                    Ok(timer @ ..128) if (jump, missed) == (0, 0) => {
+                        self.put(tag::NEXT_TICK + timer, [])
+                    }
+                    _ => self.put(tag::TICK, [timer as u64, missed, zigzag(jump)]),
+                }
+            }
+            Entry::Timer { timer, period, backlog } => {
+                let (secs, ticks) = period.as_fraction();
+                self.put(tag::TIMER, [timer as u64, secs, ticks, backlog.into()]);
+            }
+            Entry::User(ref value) => {
+                let json = json(value)?;
+                self.put(tag::USER, [json.len() as u64]);
+                self.bytes.extend(json);
+            }
+            Entry::Input(event) => self.input(event),
+            Entry::Paused(paused) => self.put(tag::PAUSED, [paused.into()]),
+            Entry::Speed(speed) => self.put(tag::SPEED, speed.as_fraction().into()),
+            Entry::Adjust(steps) => self.put(tag::ADJUST, [zigzag(steps)]),
+            Entry::Frame { blend } => self.put(tag::FRAME, [blend.into()]),
+            Entry::Gap => self.put(tag::GAP, []),
+            Entry::Quit => self.put(tag::QUIT, []),
+        }
+        Ok(())
+    }
+
+    fn input(&mut self, event: InputEvent) {
+        match event {
+            InputEvent::Pressed(button) => self.put(tag::PRESSED, [button.index() as u64]),
+            InputEvent::Released(button) => self.put(tag::RELEASED, [button.index() as u64]),
+            InputEvent::Repeated(key) => self.put(tag::REPEATED, [key.code().into()]),
+            InputEvent::Text(character) => self.put(tag::TEXT, [character.into()]),
+            InputEvent::MouseMoved { position: (x, y), delta: (dx, dy) } => {
+                self.put(tag::MOUSE_MOVED, [x, y, dx, dy].map(zigzag));
+            }
+            InputEvent::Wheel { delta: (dx, dy) } => self.put(tag::WHEEL, [dx, dy].map(zigzag)),
+            InputEvent::PadConnected(pad) => self.put(tag::PAD_CONNECTED, [pad.index() as u64]),
+            InputEvent::PadDisconnected(pad) => {
+                self.put(tag::PAD_DISCONNECTED, [pad.index() as u64])
+            }
+            InputEvent::PadMoved { pad, axis, value } => {
+                self.put(tag::PAD_MOVED, [pad.index() as u64, axis as u64, zigzag(value)]);
+            }
+            InputEvent::FocusGained => self.put(tag::FOCUS_GAINED, []),
+            InputEvent::FocusLost => self.put(tag::FOCUS_LOST, []),
+            InputEvent::Minimized => self.put(tag::MINIMIZED, []),
+            InputEvent::Restored => self.put(tag::RESTORED, []),
+            InputEvent::Resized { size: (width, height) } => {
+                self.put(tag::RESIZED, [width.into(), height.into()])
+            }
+            InputEvent::Exposed => self.put(tag::EXPOSED, []),
+            InputEvent::CloseRequested => self.put(tag::CLOSE_REQUESTED, []),
+            InputEvent::Quit => self.put(tag::QUIT_REQUESTED, []),
+        }
+    }
+
+    fn put<const N: usize>(&mut self, tag: u8, numbers: [u64; N]) {
+        self.bytes.push(tag);
+        for mut number in numbers {
+            while number >= 0x80 {
+                self.bytes.push(number as u8 | 0x80);
+                number >>= 7;
+            }
+            self.bytes.push(number as u8);
+        }
+    }
+}
+
+/// Maps 0, -1, 1, -2 to 0, 1, 2, 3, so that a small number of either sign is short.
+fn zigzag(number: impl Into<i64>) -> u64 {
+    let number = number.into();
+    ((number << 1) ^ (number >> 63)) as u64
+}

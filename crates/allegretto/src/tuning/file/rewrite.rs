@@ -1,0 +1,101 @@
+//! Changing one value in a timers file, and no other byte.
+
+use toml_edit::Value;
+
+use super::TimersFile;
+use super::values::Found;
+use crate::Builder;
+use crate::tuning::settings::{Key, Settings, quote};
+use crate::tuning::{TuningError, text};
+
+impl TimersFile {
+    /// Checks `name` and `value` against the timers that `game` has, and then rewrites that one value,
+    /// or adds it. Comments and layout stay. Other mistakes in the file do not stand in the way.
+    pub fn set<T>(
+        &mut self,
+        game: &Builder<T>,
+        name: &str,
+        value: &str,
+    ) -> Result<(), TuningError> {
+        let mut settings = game.own_settings().clone();
+        let key = settings.assign(name, value, self.origin(None))?;
+        let value = value.trim().trim_matches(['"', '\'']);
+        let is_number =
+            value.bytes().all(|byte| byte.is_ascii_digit()) && value.parse::<Value>().is_ok();
+        let literal = if is_number { value.into() } else { Value::from(value).to_string() };
+
+        let values = self.values()?;
+        let find = |key| values.iter().find(|found| found.key(&settings) == Ok(key));
+        if let Some(found) = find(key) {
+            self.text.replace_range(found.span.clone(), &literal);
+            return Ok(());
+        }
+        let mut edited = self.clone();
+        match key {
+            Key::Rate(timer) => {
+                edited.add_to_timer(&settings, timer, "rate", &literal, find(Key::Backlog(timer)))
+            }
+            Key::Backlog(timer) => {
+                edited.add_to_timer(&settings, timer, "backlog", &literal, find(Key::Rate(timer)))
+            }
+            _ => edited
+                .insert(self.first_setting(), &format!("{} = {literal}\n", settings.name(key))),
+        }
+        if edited.values().is_err() {
+            return Err(self.error(
+                None,
+                format!("cannot add {} to a file laid out like this; add it by hand", quote(name)),
+            ));
+        }
+        *self = edited;
+        Ok(())
+    }
+
+    /// Adds `key` beside the timer's `other` value, or in a new table at the end.
+    fn add_to_timer(
+        &mut self,
+        settings: &Settings,
+        timer: usize,
+        key: &str,
+        literal: &str,
+        other: Option<&Found>,
+    ) {
+        let name = toml_edit::Key::new(&settings.timers[timer].name);
+        let Some(other) = other else {
+            let gap =
+                if self.text.ends_with(['\n', '\r']) || self.text.is_empty() { "" } else { "\n" };
+            return self
+                .insert(self.text.len(), &format!("{gap}\n[timers.{name}]\n{key} = {literal}\n"));
+        };
+        let line_start = self.text[..other.span.start].rfind(['\n', '\r']).map_or(0, |at| at + 1);
+        let left = self.text[line_start..other.span.start].to_owned();
+        match left.to_ascii_lowercase().rfind(&other.key.to_ascii_lowercase()) {
+            _ if left.contains('{') => self.insert(other.span.end, &format!(", {key} = {literal}")),
+            // The same indent and dotted path as the other's.
+            Some(at) => self.insert(line_start, &format!("{}{key} = {literal}\n", &left[..at])),
+            // `game = 40`, which has no room for a second value.
+            None => {
+                let rate = Value::from(&other.value);
+                self.text.replace_range(
+                    other.span.clone(),
+                    &format!("{{ rate = {rate}, {key} = {literal} }}"),
+                );
+            }
+        }
+    }
+
+    /// Where the first line that is neither blank nor a comment starts.
+    fn first_setting(&self) -> usize {
+        let masked = text::mask(&self.text);
+        let preamble = masked.split_inclusive('\n').take_while(|line| {
+            line.ends_with('\n') && (line.trim().is_empty() || line.trim_start().starts_with('#'))
+        });
+        let mark = if self.text.starts_with(text::BYTE_ORDER_MARK) { 3 } else { 0 };
+        preamble.map(str::len).sum::<usize>().max(mark)
+    }
+
+    fn insert(&mut self, at: usize, lines: &str) {
+        let ending = if self.text.contains("\r\n") { "\r\n" } else { "\n" };
+        self.text.insert_str(at, &lines.replace('\n', ending));
+    }
+}

@@ -1,0 +1,116 @@
+//! Finding the values in a timers file.
+
+use std::ops::Range;
+
+use toml_edit::{Document, Item, TableLike};
+
+use super::TimersFile;
+use crate::tuning::settings::{Key, Settings, quote, unknown};
+use crate::tuning::value::fold;
+use crate::tuning::{Origin, TuningError, text};
+
+/// A value in the file.
+pub(super) struct Found {
+    /// The timer's name, or none for a setting of the loop.
+    pub(super) timer: Option<(String, Origin)>,
+    pub(super) key: String,
+    pub(super) value: String,
+    pub(super) span: Range<usize>,
+    pub(super) origin: Origin,
+}
+
+impl TimersFile {
+    pub(super) fn values(&self) -> Result<Vec<Found>, TuningError> {
+        let masked = text::mask(&self.text);
+        let line_starts = Vec::from_iter(masked.match_indices('\n').map(|(at, _)| at + 1));
+        let line = |span: Option<Range<usize>>| {
+            span.map(|span| line_starts.partition_point(|&at| at <= span.start) + 1)
+        };
+        let document = Document::parse(masked.as_str()).map_err(|error| {
+            self.error(
+                line(error.span()),
+                format!("not valid TOML: {}", error.message().replace('\n', "; ")),
+            )
+        })?;
+        let entries =
+            |table| entries(table).map(|(name, span, item)| (name, self.origin(line(span)), item));
+
+        let mut values = Vec::new();
+        for (name, origin, item) in entries(document.as_table()) {
+            let Some(timers) = item.as_table_like().filter(|_| fold(name) == "timers") else {
+                values.push(self.found(None, name, origin, item)?);
+                continue;
+            };
+            for (name, origin, item) in entries(timers) {
+                let timer = Some((name.to_owned(), origin.clone()));
+                let Some(keys) = item.as_table_like() else {
+                    values.push(self.found(timer, "rate", origin, item)?);
+                    continue;
+                };
+                for (key, origin, item) in entries(keys) {
+                    values.push(self.found(timer.clone(), key, origin, item)?);
+                }
+            }
+        }
+        Ok(values)
+    }
+
+    fn found(
+        &self,
+        timer: Option<(String, Origin)>,
+        key: &str,
+        origin: Origin,
+        item: &Item,
+    ) -> Result<Found, TuningError> {
+        let (Some(span), false) = (item.span(), item.is_table_like() || item.is_array_of_tables())
+        else {
+            let cause =
+                format!("unexpected table {}; a timer's is written [timers.NAME]", quote(key));
+            return Err(TuningError::new(origin, cause));
+        };
+        let raw = self.text.get(span.clone()).unwrap_or_default();
+        let value = match item.as_str() {
+            Some(decoded) if raw.starts_with(['"', '\'']) => decoded.into(),
+            // TOML writes 1_000.
+            _ if raw.starts_with(|c: char| c.is_ascii_digit()) => raw.replace('_', ""),
+            _ => raw.into(),
+        };
+        Ok(Found { timer, key: key.into(), value, span, origin })
+    }
+}
+
+impl Found {
+    pub(super) fn key(&self, settings: &Settings) -> Result<Key, TuningError> {
+        let here = |cause| TuningError::new(self.origin.clone(), cause);
+        let of_the_loop =
+            Key::OF_THE_LOOP.into_iter().find(|&key| settings.name(key) == fold(&self.key));
+        let Some((name, origin)) = &self.timer else {
+            return of_the_loop.ok_or_else(|| match settings.find_timer(&self.key) {
+                Ok(_) => here(format!("timer {} belongs under [timers]", quote(&self.key))),
+                Err(_) => here(unknown(
+                    "setting",
+                    &self.key,
+                    Key::OF_THE_LOOP.map(|key| settings.name(key)),
+                )),
+            });
+        };
+        let timer =
+            settings.find_timer(name).map_err(|cause| TuningError::new(origin.clone(), cause))?;
+        match fold(&self.key).as_str() {
+            "rate" => Ok(Key::Rate(timer)),
+            "backlog" => Ok(Key::Backlog(timer)),
+            _ if of_the_loop.is_some() => {
+                Err(here(format!("{} belongs above the first [table]", self.key)))
+            }
+            _ => Err(here(format!(
+                "timer {name:?}: {}",
+                unknown("key", &self.key, ["rate", "backlog"].map(String::from))
+            ))),
+        }
+    }
+}
+
+/// Each entry's name, where that name is, and its value.
+fn entries(table: &dyn TableLike) -> impl Iterator<Item = (&str, Option<Range<usize>>, &Item)> {
+    table.iter().map(|(name, item)| (name, table.key(name).and_then(|key| key.span()), item))
+}

@@ -1,0 +1,174 @@
+//! Everything that can be tuned, by name.
+
+use std::collections::BTreeMap;
+
+use super::value::{self, FrameCap, fold};
+use super::{Origin, TuningError};
+use crate::timers::TimerPlan;
+use crate::{EventQueue, FocusPolicy, Speed};
+
+/// One setting as it is in effect, from [`Builder::settings`](crate::Builder::settings).
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Setting {
+    /// Its name, as [`Tuning::set`](crate::Tuning::set) takes it.
+    pub name: String,
+    /// Its value, in a form that reads back the same.
+    pub value: String,
+    /// Where the value came from.
+    pub origin: Origin,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Settings {
+    pub(crate) timers: Vec<TimerPlan>,
+    pub(crate) frame_cap: FrameCap,
+    pub(crate) speed: Speed,
+    pub(crate) focus: FocusPolicy,
+    pub(crate) spin_budget: f64,
+    origins: BTreeMap<Key, Origin>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Key {
+    Rate(usize),
+    Backlog(usize),
+    FrameCap,
+    Speed,
+    Focus,
+    SpinBudget,
+}
+
+impl Key {
+    pub(super) const OF_THE_LOOP: [Self; 4] =
+        [Self::FrameCap, Self::Speed, Self::Focus, Self::SpinBudget];
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            timers: TimerPlan::standard(),
+            frame_cap: FrameCap::Display,
+            speed: Speed::NORMAL,
+            focus: FocusPolicy::default(),
+            spin_budget: EventQueue::DEFAULT_SPIN_BUDGET,
+            origins: BTreeMap::new(),
+        }
+    }
+}
+
+impl Settings {
+    pub(crate) fn list(&self) -> Vec<Setting> {
+        let setting = |key| Setting {
+            name: self.name(key),
+            value: self.value(key),
+            origin: self.origins.get(&key).cloned().unwrap_or(Origin::Default),
+        };
+        self.keys().map(setting).collect()
+    }
+
+    pub(super) fn assign(
+        &mut self,
+        name: &str,
+        text: &str,
+        origin: Origin,
+    ) -> Result<Key, TuningError> {
+        let key = self.find(name).map_err(|cause| TuningError::new(origin.clone(), cause))?;
+        self.set(key, text, origin).map(|()| key)
+    }
+
+    pub(super) fn set(&mut self, key: Key, text: &str, origin: Origin) -> Result<(), TuningError> {
+        let text = text.trim().trim_matches(['"', '\'', '“', '”', '„', '‘', '’']).trim();
+        let parsed = match key {
+            Key::Rate(timer) => value::rate(text).map(|period| self.timers[timer].period = period),
+            Key::Backlog(timer) => {
+                value::backlog(text).map(|limit| self.timers[timer].backlog = limit)
+            }
+            Key::FrameCap => FrameCap::parse(text).map(|cap| self.frame_cap = cap),
+            Key::Speed => value::speed(text).map(|speed| self.speed = speed),
+            Key::Focus => value::focus(text).map(|policy| self.focus = policy),
+            Key::SpinBudget => value::spin_budget(text).map(|share| self.spin_budget = share),
+        };
+        if let Err(cause) = parsed {
+            let what = match key {
+                Key::Rate(timer) => {
+                    format!("rate {} for timer {:?}", quote(text), self.timers[timer].name)
+                }
+                Key::Backlog(timer) => {
+                    format!("backlog {} for timer {:?}", quote(text), self.timers[timer].name)
+                }
+                _ => format!("{} {}", self.name(key), quote(text)),
+            };
+            return Err(TuningError::new(origin, format!("bad {what}: {cause}")));
+        }
+        self.origins.insert(key, origin);
+        Ok(())
+    }
+
+    /// Finds `speed`, `game`, `game.rate`, `timers.game.backlog` and so on.
+    pub(super) fn find(&self, name: &str) -> Result<Key, String> {
+        let folded = fold(name);
+        let spells = |key: &Key| {
+            let own = fold(&self.name(*key));
+            let long = if let Key::Rate(_) = key { format!("{own}_rate") } else { own.clone() };
+            [&folded, folded.trim_start_matches("timers_")]
+                .iter()
+                .any(|name| *name == own || *name == long)
+        };
+        // Backwards, so that a timer called "speed" does not hide the setting.
+        self.keys().rev().find(spells).ok_or_else(|| {
+            unknown("timer or setting", name.trim(), self.keys().map(|key| self.name(key)))
+        })
+    }
+
+    pub(super) fn find_timer(&self, name: &str) -> Result<usize, String> {
+        let names = || self.timers.iter().map(|plan| plan.name.clone());
+        let exact = names().position(|own| own == name);
+        (exact.or_else(|| names().position(|own| fold(&own) == fold(name))))
+            .ok_or_else(|| unknown("timer", name, names()))
+    }
+
+    pub(super) fn name(&self, key: Key) -> String {
+        match key {
+            Key::Rate(timer) => self.timers[timer].name.clone(),
+            Key::Backlog(timer) => format!("{}.backlog", self.timers[timer].name),
+            Key::FrameCap => "frame_cap".into(),
+            Key::Speed => "speed".into(),
+            Key::Focus => "focus".into(),
+            Key::SpinBudget => "spin_budget".into(),
+        }
+    }
+
+    pub(super) fn value(&self, key: Key) -> String {
+        match key {
+            Key::Rate(timer) => self.timers[timer].period.to_string(),
+            Key::Backlog(timer) => self.timers[timer].backlog.to_string(),
+            Key::FrameCap => self.frame_cap.to_string(),
+            Key::Speed => self.speed.to_string(),
+            Key::Focus => value::focus_text(self.focus),
+            Key::SpinBudget => value::spin_budget_text(self.spin_budget),
+        }
+    }
+
+    pub(super) fn keys(&self) -> impl DoubleEndedIterator<Item = Key> {
+        let of_timers =
+            (0..self.timers.len()).flat_map(|timer| [Key::Rate(timer), Key::Backlog(timer)]);
+        of_timers.chain(Key::OF_THE_LOOP)
+    }
+}
+
+/// Says that `name` is none of `valid`, and which is nearest.
+pub(super) fn unknown(kind: &str, name: &str, valid: impl IntoIterator<Item = String>) -> String {
+    let typed = String::from_iter(fold(name).chars().take(64));
+    let nearest =
+        valid.into_iter().min_by_key(|valid| strsim::damerau_levenshtein(&typed, &fold(valid)));
+    format!("unknown {kind} {}; did you mean {:?}?", quote(name), nearest.unwrap_or_default())
+}
+
+/// Text from outside, fit for a one-line message.
+pub(super) fn quote(text: &str) -> String {
+    match text.char_indices().nth(48) {
+        Some((end, _)) => format!("{:?}...", &text[..end]),
+        None => format!("{text:?}"),
+    }
+}

@@ -1,0 +1,74 @@
+//! Gets a timers file, as people and their editors write it, into a shape that a TOML parser takes.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::ops::Range;
+use std::path::Path;
+
+pub(super) const MAX_BYTES: u64 = 1_000_000;
+pub(super) const BYTE_ORDER_MARK: char = '\u{feff}';
+
+/// Refuses what is too large or might never end, such as a pipe, without reading it.
+pub(super) fn read(path: &Path) -> io::Result<String> {
+    let too_large = || io::Error::other("it is over 1 MB, so it is not a timers file");
+    let metadata = path.metadata()?;
+    if !metadata.is_file() {
+        return Err(io::Error::other("it is not a regular file"));
+    }
+    if metadata.len() > MAX_BYTES {
+        return Err(too_large());
+    }
+    let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
+    File::open(path)?.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > MAX_BYTES { Err(too_large()) } else { Ok(decode(bytes)) }
+}
+
+/// Windows tools also save UTF-16, and Latin-1, in which `µ` is one byte.
+fn decode(bytes: Vec<u8>) -> String {
+    let utf16 = |unit: fn([u8; 2]) -> u16| {
+        String::from_utf16_lossy(&Vec::from_iter(
+            bytes.as_chunks().0.iter().map(|&pair| unit(pair)),
+        ))
+    };
+    match *bytes {
+        [0xff, 0xfe, ..] => utf16(u16::from_le_bytes),
+        [0xfe, 0xff, ..] => utf16(u16::from_be_bytes),
+        _ => String::from_utf8(bytes).unwrap_or_else(|error| {
+            error.as_bytes().iter().map(|&byte| char::from(byte)).collect()
+        }),
+    }
+}
+
+/// A copy with every byte where it was, in which values without quotes, such as `60 Hz` or `59,94`,
+/// are strings. Their real text is then read from the original, which also keeps decimals exact.
+pub(super) fn mask(text: &str) -> String {
+    let mut masked = String::with_capacity(text.len());
+    let mut characters = text.chars().peekable();
+    while let Some(character) = characters.next() {
+        match character {
+            '\r' if characters.peek() != Some(&'\n') => masked.push('\n'),
+            BYTE_ORDER_MARK => masked.push_str("   "),
+            '\u{a0}' => masked.push_str("  "),
+            _ => masked.push(character),
+        }
+    }
+    let spans = Vec::from_iter(bare_values(&masked));
+    for span in spans {
+        masked.replace_range(span.clone(), &format!("'{}'", "_".repeat(span.len() - 2)));
+    }
+    masked
+}
+
+/// Where lines of the form `key = value` have a value of two bytes or more with no quotes or brackets.
+fn bare_values(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let mut next_line = 0;
+    text.split_inclusive('\n').filter_map(move |line| {
+        let start = next_line;
+        next_line += line.len();
+        let (key, rest) = line.split('#').next()?.split_once('=')?;
+        let value = rest.trim();
+        let start = start + key.len() + 1 + (rest.len() - rest.trim_start().len());
+        let bare = value.len() >= 2 && !value.contains(['"', '\'', '[', ']', '{', '}']);
+        bare.then_some(start..start + value.len())
+    })
+}

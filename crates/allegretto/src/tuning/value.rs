@@ -1,0 +1,96 @@
+//! The settings' values as text. Errors here are the cause alone.
+
+use std::fmt;
+
+use crate::{FocusPolicy, Period, PeriodError, Speed};
+
+const FOCUS_POLICIES: [(&str, FocusPolicy); 3] = [
+    ("pause", FocusPolicy::Pause),
+    ("simulate", FocusPolicy::Simulate),
+    ("carry-on", FocusPolicy::CarryOn),
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum FrameCap {
+    /// The display's refresh rate, and no cap where there is no display.
+    Display,
+    Off,
+    Rate(Period),
+}
+
+impl FrameCap {
+    pub(super) fn parse(text: &str) -> Result<Self, String> {
+        match (fold(text).as_str(), text.parse()) {
+            ("display", _) => Ok(Self::Display),
+            ("off" | "none" | "false", _) | (_, Err(PeriodError::Zero)) => Ok(Self::Off),
+            (_, Ok(period)) => Ok(Self::Rate(period)),
+            (_, Err(PeriodError::NotANumber)) => Err("expected a rate, display or off".into()),
+            (_, Err(error)) => Err(error.to_string()),
+        }
+    }
+
+    pub(crate) fn period(self, display: Option<Period>) -> Option<Period> {
+        match self {
+            Self::Display => display,
+            Self::Off => None,
+            Self::Rate(period) => Some(period),
+        }
+    }
+}
+
+impl fmt::Display for FrameCap {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Display => f.write_str("display"),
+            Self::Off => f.write_str("off"),
+            Self::Rate(period) => period.fmt(f),
+        }
+    }
+}
+
+pub(super) fn rate(text: &str) -> Result<Period, String> {
+    text.parse().map_err(|error: PeriodError| error.to_string())
+}
+
+pub(super) fn speed(text: &str) -> Result<Speed, String> {
+    text.parse().map_err(|error: crate::SpeedError| error.to_string())
+}
+
+pub(super) fn backlog(text: &str) -> Result<u32, String> {
+    let whole = text.strip_suffix(".0").unwrap_or(text);
+    let limit = whole.parse().ok().filter(|&limit| limit > 0);
+    limit.ok_or_else(|| {
+        format!("expected a whole number from 1 to {}, with no separators", u32::MAX)
+    })
+}
+
+pub(super) fn focus(text: &str) -> Result<FocusPolicy, String> {
+    let found = FOCUS_POLICIES.iter().find(|(name, _)| fold(name) == fold(text));
+    found.map(|&(_, policy)| policy).ok_or_else(|| "expected pause, simulate or carry-on".into())
+}
+
+pub(super) fn focus_text(policy: FocusPolicy) -> String {
+    FOCUS_POLICIES.iter().filter(|(_, named)| *named == policy).map(|(name, _)| *name).collect()
+}
+
+/// A bare number could be a share or a percentage, so only 0 may go without the sign.
+pub(super) fn spin_budget(text: &str) -> Result<f64, String> {
+    let number = text.trim_end_matches('%').trim_end();
+    match number.replace(',', ".").parse::<f64>() {
+        _ if fold(text) == "off" => Ok(0.0),
+        Ok(0.0) => Ok(0.0),
+        Ok(percent @ 0.0..=100.0) if number != text => Ok(percent / 100.0),
+        _ => {
+            Err("expected 0, or a part of one core up to 100% with its % sign, such as 0.8%".into())
+        }
+    }
+}
+
+pub(super) fn spin_budget_text(share: f64) -> String {
+    format!("{}%", (share * 1e8).round() / 1e6)
+}
+
+/// Makes names compare equal whatever their letter case and separators.
+pub(super) fn fold(name: &str) -> String {
+    name.trim().to_lowercase().replace(|c: char| !c.is_alphanumeric(), "_")
+}
