@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use super::settings::Settings;
 use super::value::fold;
-use super::{Origin, TuningError, text};
+use super::{Origin, Setting, TuningError, text};
 use crate::{Builder, write_atomically};
 
 /// The text of a timers file, for tools that check or rewrite one. A game needs only
@@ -70,6 +70,17 @@ impl TimersFile {
         let mut seen = BTreeSet::new();
         let names = self.values()?.into_iter().filter_map(|found| Some(found.timer?.0));
         Ok(names.filter(|name| seen.insert(fold(name))).collect())
+    }
+
+    /// What the file sets, in order, with each value's text as it stands. Only the names are checked,
+    /// against the timers that `game` has.
+    pub fn values_as_written<T>(&self, game: &Builder<T>) -> Result<Vec<Setting>, TuningError> {
+        let settings = game.own_settings();
+        let values = self.values()?.into_iter().map(|found| {
+            let name = settings.name(found.key(settings)?);
+            Ok(Setting { name, value: found.value, origin: found.origin })
+        });
+        values.collect()
     }
 
     /// Checks every name and value against the timers that `game` has.

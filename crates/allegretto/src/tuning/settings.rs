@@ -59,12 +59,12 @@ impl Default for Settings {
 
 impl Settings {
     pub(crate) fn list(&self) -> Vec<Setting> {
-        let setting = |key| Setting {
-            name: self.name(key),
-            value: self.value(key),
-            origin: self.origins.get(&key).cloned().unwrap_or(Origin::Default),
-        };
-        self.keys().map(setting).collect()
+        self.keys().map(|key| self.get(key)).collect()
+    }
+
+    pub(super) fn get(&self, key: Key) -> Setting {
+        let origin = self.origins.get(&key).cloned().unwrap_or(Origin::Default);
+        Setting { name: self.name(key), value: self.value(key), origin }
     }
 
     pub(super) fn assign(

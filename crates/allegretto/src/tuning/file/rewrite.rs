@@ -6,17 +6,18 @@ use super::TimersFile;
 use super::values::Found;
 use crate::Builder;
 use crate::tuning::settings::{Key, Settings, quote};
-use crate::tuning::{TuningError, text};
+use crate::tuning::{Setting, TuningError, text};
 
 impl TimersFile {
     /// Checks `name` and `value` against the timers that `game` has, and then rewrites that one value,
     /// or adds it. Comments and layout stay. Other mistakes in the file do not stand in the way.
+    /// Gives the setting as it was understood.
     pub fn set<T>(
         &mut self,
         game: &Builder<T>,
         name: &str,
         value: &str,
-    ) -> Result<(), TuningError> {
+    ) -> Result<Setting, TuningError> {
         let mut settings = game.own_settings().clone();
         let key = settings.assign(name, value, self.origin(None))?;
         let value = value.trim().trim_matches(['"', '\'']);
@@ -28,7 +29,7 @@ impl TimersFile {
         let find = |key| values.iter().find(|found| found.key(&settings) == Ok(key));
         if let Some(found) = find(key) {
             self.text.replace_range(found.span.clone(), &literal);
-            return Ok(());
+            return Ok(settings.get(key));
         }
         let mut edited = self.clone();
         match key {
@@ -48,7 +49,7 @@ impl TimersFile {
             ));
         }
         *self = edited;
-        Ok(())
+        Ok(settings.get(key))
     }
 
     /// Adds `key` beside the timer's `other` value, or in a new table at the end.

@@ -1,0 +1,24 @@
+//! What stands around the game core: flags, the window, sound, and the screens other than play.
+
+mod args;
+pub(crate) mod controls;
+mod demo;
+mod edit;
+mod ending;
+mod game;
+mod launch;
+mod output;
+mod pause;
+mod setup;
+#[cfg(test)]
+mod tests;
+mod title;
+
+pub(crate) use args::Args;
+pub(crate) use edit::edit;
+pub(crate) use ending::ending;
+pub(crate) use game::Game;
+pub(crate) use launch::launch;
+pub(crate) use pause::{pause_menu, toggle_slow_motion};
+pub(crate) use setup::Start;
+pub(crate) use title::title;

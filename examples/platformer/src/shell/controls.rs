@@ -1,0 +1,72 @@
+//! Which keys and buttons do what. Stored recordings hold keys, so a binding may be added and never
+//! changed.
+
+use allegretto::{Control, Input, Key, MouseButton, PadAxis, PadButton};
+use platformer::{Controls, Menu};
+
+type Binding<const N: usize> = ([Key; N], PadButton);
+
+pub(super) const LEFT: Binding<2> = ([Key::LEFT, Key::A], PadButton::Left);
+pub(super) const RIGHT: Binding<2> = ([Key::RIGHT, Key::D], PadButton::Right);
+pub(super) const UP: Binding<2> = ([Key::UP, Key::W], PadButton::Up);
+pub(super) const DOWN: Binding<2> = ([Key::DOWN, Key::S], PadButton::Down);
+pub(super) const JUMP: Binding<4> = ([Key::SPACE, Key::Z, Key::UP, Key::W], PadButton::South);
+pub(super) const CONFIRM: Binding<4> =
+    ([Key::ENTER, Key::KEYPAD_ENTER, Key::SPACE, Key::Z], PadButton::South);
+pub(crate) const PAUSE: Binding<2> = ([Key::ESCAPE, Key::P], PadButton::Start);
+pub(crate) const SLOW_MOTION: Binding<1> = ([Key::TAB], PadButton::LeftShoulder);
+
+/// A worn stick rests up to a quarter off its centre.
+const DEAD_ZONE: i16 = i16::MAX / 4;
+
+/// How far a stick must go to count as a direction.
+const TILTED: i16 = i16::MAX / 2;
+
+pub(crate) fn of(input: &Input) -> Controls {
+    let stick = input.axis(PadAxis::LeftX).max(-i16::MAX);
+    Controls {
+        axis: match direction(input, LEFT, RIGHT) {
+            0 if stick.abs() > DEAD_ZONE => stick,
+            keys => keys * i16::MAX,
+        },
+        jump_pressed: input.pressed(JUMP),
+        jump_held: input.held(JUMP),
+        down: input.held(DOWN) || input.axis(PadAxis::LeftY) > TILTED,
+    }
+}
+
+/// -1, 0 or 1. A tap between two steps counts for one of them.
+pub(super) fn direction<C: Control + Copy>(input: &Input, negative: C, positive: C) -> i16 {
+    let active = |control| i16::from(input.held(control) || input.pressed(control));
+    active(positive) - active(negative)
+}
+
+/// A [`Menu`] that follows keys, gamepad and mouse.
+#[derive(Debug)]
+pub(super) struct Chooser {
+    pub(super) menu: Menu,
+    /// Where the stick pointed at the last step, so that each tilt moves by one item.
+    tilt: i16,
+}
+
+impl Chooser {
+    pub(super) fn new<const N: usize>(items: [&str; N]) -> Self {
+        Self { menu: Menu::new(items), tilt: 0 }
+    }
+
+    /// Gives the index of the item that was chosen in this step.
+    pub(super) fn update(&mut self, input: &Input) -> Option<usize> {
+        let tilt = (input.axis(PadAxis::LeftY) / TILTED).signum();
+        let flick = if std::mem::replace(&mut self.tilt, tilt) == tilt { 0 } else { tilt };
+        (0..input.presses(UP) + u32::from(flick < 0)).for_each(|_| self.menu.up());
+        (0..input.presses(DOWN) + u32::from(flick > 0)).for_each(|_| self.menu.down());
+
+        let (x, y) = input.mouse();
+        let clicked = input.pressed(MouseButton::Left);
+        let pointed = self.menu.item_at(x, y).filter(|_| clicked || input.mouse_delta() != (0, 0));
+        if let Some(item) = pointed {
+            self.menu.select(item);
+        }
+        (input.pressed(CONFIRM) || (clicked && pointed.is_some())).then(|| self.menu.selected())
+    }
+}

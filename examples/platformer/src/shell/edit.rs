@@ -1,0 +1,119 @@
+//! The level editor, a loop nested in the title's. Trying the level nests the main loop in it.
+
+use allegretto::{Input, Key, MENU, MouseButton, write_atomically};
+use anyhow::Result;
+use platformer::{Editor, Level};
+
+use super::Game;
+use super::controls::direction;
+
+const HELP: &str = "Enter: try  S: save  Esc: leave";
+
+/// In pixels.
+const SCROLL_STEP: i32 = 3;
+const SCROLL_NOTCH: i32 = 32;
+
+/// Edits the draft, which starts as a copy of the first level.
+pub(crate) fn edit(game: &mut Game) -> Result<()> {
+    let mut saved = match &game.setup.draft {
+        Ok(Some(text)) => text.parse()?,
+        _ => Level::built_in(1).expect("there is a first level"),
+    };
+    let mut editor = Editor::new(saved.clone());
+    editor.set_status(HELP);
+    while paint(game, &mut editor, &mut saved)? {
+        crate::play(game, editor.level())?;
+    }
+    game.runtime.set_confirm_close(false);
+    Ok(())
+}
+
+/// Runs until the player leaves, or wants to try the level, and says whether it was the latter.
+fn paint(game: &mut Game, editor: &mut Editor, saved: &mut Level) -> Result<bool> {
+    let (_pause, _cursor) = (game.runtime.pause(), game.runtime.keep_cursor_visible());
+    let (mut pointer, mut warned) = (None, false);
+    loop {
+        game.wait()?;
+
+        let input = game.runtime.take(MENU).map(|step| step.input);
+        let pressed = |key| input.as_ref().is_some_and(|input| input.pressed(key));
+        if let Some(input) = &input
+            && use_mouse(editor, input, &mut pointer)
+        {
+            warned = false;
+            editor.set_status(HELP);
+        }
+        if pressed(Key::S) {
+            save(game, editor, saved);
+        }
+
+        let unsaved = editor.level() != saved && !warned;
+        game.runtime.set_confirm_close(unsaved);
+        match (pressed(Key::ESCAPE), game.close_requested) {
+            (false, false) if pressed(Key::ENTER) => {
+                game.runtime.set_confirm_close(false);
+                return Ok(true);
+            }
+            (false, false) => {}
+            _ if unsaved => {
+                warned = true;
+                editor.set_status("Not saved! S: save  Again: leave");
+            }
+            (true, _) => return Ok(false),
+            (false, true) => return Err(game.runtime.quit().into()),
+        }
+
+        let elapsed = game.runtime.elapsed();
+        game.draw(|picture, _, _| editor.draw(picture, pointer, elapsed))?;
+    }
+}
+
+/// Scrolls, picks a brush, paints and erases. Says whether the level changed.
+fn use_mouse(editor: &mut Editor, input: &Input, pointer: &mut Option<(i32, i32)>) -> bool {
+    let keys = |negative, positive| SCROLL_STEP * i32::from(direction(input, negative, positive));
+    let notches = input.wheel().0.saturating_sub(input.wheel().1).clamp(-100, 100);
+    editor.scroll(keys(Key::LEFT, Key::RIGHT) + SCROLL_NOTCH * notches, keys(Key::UP, Key::DOWN));
+
+    let (x, y) = input.mouse();
+    let (from_x, from_y) = pointer.replace((x, y)).unwrap_or((x, y));
+    if let Some(brush) = editor.brush_at(x, y).filter(|_| input.pressed(MouseButton::Left)) {
+        editor.set_brush(brush);
+    }
+    let mut changed = false;
+    for (button, tool) in [
+        (MouseButton::Left, Editor::paint as fn(&mut _, _, _) -> _),
+        (MouseButton::Right, Editor::erase),
+    ] {
+        if input.pressed(button) {
+            changed |= tool(editor, x, y);
+        } else if input.held(button) {
+            // A fast stroke crosses several cells in one step.
+            let along = |from: i32, to: i32, part: i64| {
+                (i64::from(from) + (i64::from(to) - i64::from(from)) * part / 32) as i32
+            };
+            changed |= (1..=32)
+                .filter(|&part| tool(editor, along(from_x, x, part), along(from_y, y, part)))
+                .count()
+                > 0;
+        }
+    }
+    changed
+}
+
+fn save(game: &mut Game, editor: &mut Editor, saved: &mut Level) {
+    let (path, text) = (&game.setup.draft_path, editor.level().to_string());
+    // A replay must not write files.
+    let written =
+        if game.runtime.playback().is_some() { Ok(()) } else { write_atomically(path, &text) };
+    match written {
+        Ok(()) => {
+            editor.set_status(format!("Saved {}", path.file_name().unwrap_or_default().display()));
+            saved.clone_from(editor.level());
+            game.setup.draft = Ok(Some(text));
+        }
+        Err(error) => {
+            eprintln!("platformer: {error}");
+            editor.set_status(format!("Cannot save: {}", error.kind()));
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! What every screen's loop shares.
+
+use std::time::Duration;
+
+use allegretto::{Event, Frame, GAME, InputEvent, Key, MENU, MOUSE_IDLE, Runtime, SECOND, Stop};
+use anyhow::Result;
+use platformer::{Picture, World, draw, sound};
+
+use super::output::Output;
+use super::setup::Setup;
+
+/// How long news from tuning or recording stays on the screen.
+const MESSAGE_TIME: Duration = Duration::from_secs(5);
+
+pub(crate) struct Game {
+    pub(crate) runtime: Runtime,
+    pub(crate) setup: Setup,
+    /// Whether the last wait brought a request to close the window.
+    pub(super) close_requested: bool,
+    output: Option<Output>,
+    rates: String,
+    overlay: bool,
+}
+
+impl Game {
+    /// With no output it is headless, and otherwise the same.
+    pub(super) fn new(runtime: Runtime, setup: Setup, output: Option<Output>) -> Self {
+        Self {
+            runtime,
+            setup,
+            close_requested: false,
+            output,
+            rates: String::new(),
+            overlay: false,
+        }
+    }
+
+    /// Synthesises the music behind a loading bar.
+    pub(super) fn load(&mut self) -> Result<()> {
+        let Some(output) = &mut self.output else {
+            return Ok(());
+        };
+        let music = self.runtime.load(
+            |progress| {
+                draw::loading(&mut output.picture, progress.phase, progress.index, progress.total);
+                output.present(None)
+            },
+            |loading| {
+                let mut music = Vec::new();
+                for bar in 0..sound::BARS {
+                    loading.progress("Music", bar, sound::BARS)?;
+                    music.extend(sound::render_bar(bar));
+                }
+                Ok(music)
+            },
+        )?;
+        output.start_sound(music, self.runtime.game_clock());
+        Ok(())
+    }
+
+    /// Waits, and sees to what is the same on every screen.
+    pub(crate) fn wait(&mut self) -> Result<(), Stop> {
+        self.runtime.wait()?;
+        self.close_requested = false;
+        while let Some(event) = self.runtime.next_event() {
+            self.overlay ^= event == Event::Input(InputEvent::Pressed(Key::F3.into()));
+            self.close_requested |= event == Event::Input(InputEvent::CloseRequested);
+        }
+        // The runtime has hidden the cursor already.
+        self.runtime.take(MOUSE_IDLE);
+        if self.runtime.take(SECOND).is_some() && self.output.is_some() {
+            let report = self.runtime.report();
+            let [game, menu] = [GAME, MENU]
+                .map(|name| report.timer(name).map_or(0.0, |timer| timer.achieved_rate));
+            self.rates =
+                format!("game {game:.0} Hz  menu {menu:.0} Hz  {:.0} fps", report.frame_rate);
+        }
+        Ok(())
+    }
+
+    /// If a frame is due, lets `scene` draw it, given the line of rates, and shows it.
+    pub(crate) fn draw(&mut self, scene: impl FnOnce(&mut Picture, Frame, &str)) -> Result<()> {
+        let frame = self.runtime.frame().filter(|frame| !frame.skippable);
+        let (Some(frame), Some(output)) = (frame, &mut self.output) else {
+            return Ok(());
+        };
+        scene(&mut output.picture, frame, &self.rates);
+        if let Some(playback) = self.runtime.playback() {
+            let state =
+                if playback.paused { "paused".into() } else { format!("{}x", playback.speed) };
+            draw::badge(&mut output.picture, &format!("REPLAY {state}"));
+        }
+        if let Some(message) =
+            self.runtime.message().filter(|message| message.age() < MESSAGE_TIME && !self.overlay)
+        {
+            draw::notice(&mut output.picture, message.text());
+        }
+        output.present(self.overlay.then_some(&self.runtime))
+    }
+
+    pub(crate) fn play_cues(&mut self, world: &World) {
+        if let Some(output) = &mut self.output {
+            world.cues().for_each(|cue| output.play(cue));
+        }
+    }
+}

@@ -1,0 +1,95 @@
+set positional-arguments
+
+timers := justfile_directory() / "examples/platformer/timers.toml"
+manifest := "--locked --manifest-path " + quote(justfile_directory() / "Cargo.toml")
+platformer := "cargo run --release " + manifest + " -p platformer --"
+tool := "cargo run --quiet --release " + manifest + " -p allegretto-tune -- --default-file " + quote(timers)
+
+[private]
+default:
+    @{{ quote(just_executable()) }} --justfile {{ quote(justfile()) }} --list --unsorted
+
+# Play the platformer, following its timers file; `just run --help` lists the flags
+[group('play')]
+[no-cd]
+run *ARGS:
+    #!/bin/sh
+    if [ "$(uname)" != Darwin ] && [ -z "${DISPLAY:-}${WAYLAND_DISPLAY:-}${SDL_VIDEODRIVER:-}" ]; then
+        case " $* " in
+            *" --headless "* | *" --help "* | *" -h "*) ;;
+            *" --replay"*) echo "There is no display, so this replays headless." >&2; set -- --headless "$@" ;;
+            *" --edit"*) ;;
+            *)
+                echo "There is no display, so this plays a few seconds headless." >&2
+                set -- --headless --level 1 --seconds 3 "$@"
+                ;;
+        esac
+    fi
+    exec {{ platformer }} --timers {{ quote(timers) }} "$@"
+
+# Run one of the tour's programs: flags, focus, animation, pacing or server
+[group('play')]
+tour NAME *ARGS:
+    @name="$1"; shift; cargo run --release {{ manifest }} -p tour --bin "$name" -- "$@"
+
+# Show the effective settings and where each comes from: [FILE] [--set NAME=RATE]
+[group('tune')]
+[no-cd]
+rates *ARGS:
+    @{{ tool }} rates "$@"
+
+# Check one value and write it to the timers file; a running game follows: NAME RATE [FILE]
+[group('tune')]
+[no-cd]
+tune NAME RATE *FILE:
+    @{{ tool }} set "$@"
+
+# Restore the timers file's defaults: [FILE]
+[group('tune')]
+[no-cd]
+tune-reset *FILE:
+    @{{ tool }} reset "$@"
+
+# Run the timers here, print how they keep time, and plot it: [SECONDS] [FILE] [--json]
+[group('tune')]
+[no-cd]
+measure *ARGS:
+    @{{ tool }} measure "$@"
+
+# Play level 1 for five seconds and write trace.json, for Perfetto; takes the game's flags
+[group('tune')]
+[no-cd]
+trace *ARGS:
+    @{{ quote(just_executable()) }} --justfile {{ quote(justfile()) }} run --level 1 --seconds 5 --trace trace.json "$@"
+
+# Play the platformer and save the run to a new file
+[group('replay')]
+[no-cd]
+record FILE *ARGS:
+    @{{ quote(just_executable()) }} --justfile {{ quote(justfile()) }} run --record "$@"
+
+# Watch a saved run; with --headless, check it as fast as possible
+[group('replay')]
+[no-cd]
+replay FILE *ARGS:
+    @{{ quote(just_executable()) }} --justfile {{ quote(justfile()) }} run --replay "$@"
+
+# Show a saved run's length, timers, stalls and missed ticks
+[group('replay')]
+[no-cd]
+inspect FILE:
+    @{{ tool }} inspect "$@"
+
+# Run every test, and the stored replays in a release build too
+[group('develop')]
+test:
+    cargo test --locked --workspace
+    cargo test --locked --release -p platformer --test stored
+
+# Check formatting, clippy, rustdoc, each feature alone, and the scripts
+[group('develop')]
+lint:
+    cargo fmt --all --check
+    cargo clippy --locked --workspace --all-targets -- -D warnings
+    RUSTDOCFLAGS="-D warnings" cargo doc --locked --workspace --no-deps
+    shellcheck .ci/run scripts/*
