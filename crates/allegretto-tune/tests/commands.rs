@@ -1,0 +1,167 @@
+//! The tool's commands, as a user runs them.
+
+use std::fs;
+use std::process::Command;
+use std::time::Duration;
+
+use allegretto::{Runtime, Script};
+use tempfile::TempDir;
+
+const DEFAULTS: &str = include_str!("../src/defaults.toml");
+
+/// A folder with a `timers.toml`.
+struct Project(TempDir);
+
+impl Project {
+    fn new(timers: &str) -> Self {
+        let project = Self(tempfile::tempdir().unwrap());
+        fs::write(project.0.path().join("timers.toml"), timers).unwrap();
+        project
+    }
+
+    fn command(&self, args: &[&str]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_allegretto-tune"));
+        command.args(args).env_clear().current_dir(&self.0);
+        command
+    }
+
+    fn run(&self, args: &[&str]) -> Result<String, String> {
+        outcome(&mut self.command(args))
+    }
+
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.0.path().join(name)).unwrap()
+    }
+}
+
+/// What it printed, with runs of spaces as one; or its error, with status 1 or 2.
+fn outcome(command: &mut Command) -> Result<String, String> {
+    let output = command.output().unwrap();
+    let text = |bytes| {
+        Vec::from_iter(String::from_utf8_lossy(bytes).split(' ').filter(|word| !word.is_empty()))
+            .join(" ")
+    };
+    match output.status.code() {
+        Some(0) => Ok(text(&output.stdout)),
+        Some(1 | 2) => Err(text(&output.stderr)),
+        _ => panic!("{output:?}"),
+    }
+}
+
+#[test]
+fn the_defaults_file_has_every_setting_at_the_librarys_default() {
+    let rates = Project::new(DEFAULTS).run(&["rates"]).unwrap();
+    for setting in Runtime::builder().settings().unwrap() {
+        assert!(
+            rates.contains(&format!("\n{} {} timers.toml:", setting.name, setting.value)),
+            "{rates}"
+        );
+    }
+}
+
+#[test]
+fn rates_says_where_each_value_comes_from() {
+    let project = Project::new("[timers]\nphysics = 8ms\n");
+    let rates =
+        outcome(project.command(&["rates", "--set", "game=59.94"]).env("ALLEGRETTO_MENU", "1 kHz"))
+            .unwrap();
+    for row in [
+        "game 59.94 Hz --set game=59.94",
+        "menu 1000 Hz ALLEGRETTO_MENU",
+        "second 1 Hz default",
+        "physics 125 Hz timers.toml:2",
+    ] {
+        assert!(rates.contains(row), "{rates}");
+    }
+}
+
+#[test]
+fn a_name_near_a_standard_one_is_a_slip_unless_declared() {
+    let project = Project::new("[timers]\ngmae = 60\n");
+    assert!(
+        project
+            .run(&["rates"])
+            .unwrap_err()
+            .contains("timers.toml:2: unknown timer \"gmae\"; did you mean \"game\"?")
+    );
+    assert!(project.run(&["rates", "--timer", "gmae"]).unwrap().contains("gmae 60 Hz"));
+}
+
+#[test]
+fn set_rewrites_one_value_and_reset_restores_the_file() {
+    let timers = format!("# Mine\n{DEFAULTS}\n[timers.physics]\nrate = 120\n");
+    let project = Project::new(&timers);
+    assert_eq!(
+        project.run(&["set", "game", "60000/1001 Hz"]).unwrap(),
+        "timers.toml: game is now 60000/1001 Hz\n"
+    );
+    assert_eq!(project.read("timers.toml"), timers.replace("\"40 Hz\"", "\"60000/1001 Hz\""));
+    project.run(&["set", "speed", "50%"]).unwrap();
+    assert!(project.run(&["reset"]).unwrap().contains("own timers stay: physics"));
+    assert_eq!(project.read("timers.toml"), timers);
+}
+
+#[test]
+fn a_refused_value_leaves_the_file_alone() {
+    let project = Project::new(DEFAULTS);
+    for (name, value, cause) in [
+        ("gaem", "60", "did you mean \"game\""),
+        ("game", "-5", "negative"),
+        ("game", "6\"\n0", "bad rate"),
+    ] {
+        assert!(project.run(&["set", name, value]).unwrap_err().contains(cause));
+        assert_eq!(project.read("timers.toml"), DEFAULTS);
+    }
+}
+
+#[test]
+fn reset_writes_a_missing_file_and_keeps_a_copy_of_a_broken_one() {
+    let project = Project::new("[timers");
+    project.run(&["reset", "new.toml"]).unwrap();
+    project.run(&["reset"]).unwrap();
+    assert_eq!(
+        ["new.toml", "timers.toml", "timers.toml.1.bak"].map(|name| project.read(name)),
+        [DEFAULTS, DEFAULTS, "[timers"]
+    );
+}
+
+#[test]
+fn measure_accounts_for_the_ticks_and_draws_them() {
+    let project = Project::new("speed = 2\n[timers.wild]\nrate = 1 MHz\nbacklog = 1\n");
+    let json: serde_json::Value =
+        serde_json::from_str(&project.run(&["measure", "0.5", "--json"]).unwrap()).unwrap();
+    let game = &json["timers"]["game"];
+    assert_eq!(game["wanted_hz"], 80.0);
+    assert!(game["delivered"].as_u64().unwrap() + game["missed"].as_u64().unwrap() >= 40);
+    assert!(json["advice"].to_string().contains("wild cannot be held at 1000000 Hz"), "{json}");
+    assert!(project.read("lateness.svg").contains("<circle"));
+    assert!(
+        project
+            .run(&["measure", "0.1"])
+            .unwrap()
+            .starts_with("timer wanted achieved late p50 p99 max missed\n")
+    );
+    assert!(project.run(&["measure", "-1"]).unwrap_err().contains("from 0.1"));
+}
+
+#[test]
+fn inspect_shows_the_length_the_timers_and_the_stalls() {
+    let (project, second) = (Project::new(DEFAULTS), Duration::from_secs(1));
+    let script = Script::new().freeze(second).wait(second).quit();
+    let mut runtime =
+        Runtime::builder().record(project.0.path().join("run"), &()).test(script).unwrap();
+    while runtime.wait().is_ok() {}
+    drop(runtime);
+    let text = project.run(&["inspect", "run"]).unwrap();
+    for line in
+        ["run: complete", "length 2.000 s", "game 40 Hz 80 35", "stalls 1\n 1000 ms at 0.000 s"]
+    {
+        assert!(text.contains(line), "{text}");
+    }
+    assert!(
+        project
+            .run(&["inspect", "timers.toml"])
+            .unwrap_err()
+            .contains("not an Allegretto recording")
+    );
+}
