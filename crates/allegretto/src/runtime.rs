@@ -220,7 +220,7 @@ impl<T> Runtime<T> {
 
         let name = self.delivery.flags[timer].name.as_str();
         if step.missed > 0 {
-            tracing::debug!(target: "allegretto::missed", timer = name, missed = step.missed, "missed ticks");
+            tracing::debug!(name: "missed", target: "allegretto::missed", timer = name, missed = step.missed, "missed ticks");
         }
         let span = tracing::debug_span!(target: "allegretto::step", "step", timer = name, number = step.number);
         let game_step_since = (timer == place::GAME).then(|| self.live.clock.now());

@@ -38,7 +38,7 @@ impl Cursor {
         if visible != self.is_visible() {
             self.hidden = !visible;
             backend.set_cursor_visible(visible);
-            tracing::debug!(target: "allegretto::cursor", visible, "cursor");
+            tracing::debug!(name: "cursor", target: "allegretto::cursor", visible, "cursor");
         }
     }
 }

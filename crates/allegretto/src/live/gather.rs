@@ -139,7 +139,7 @@ impl<T> Live<T> {
                     self.cursor.idle |= timer == place::MOUSE_IDLE;
                     self.frames.stale = true;
                     tracing::trace!(
-                        target: "allegretto::tick",
+                        name: "tick", target: "allegretto::tick",
                         timer = live.timer.name(), count = tick.count, late_ns = tick.late.as_nanos() as u64,
                         "tick"
                     );
