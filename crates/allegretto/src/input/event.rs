@@ -17,7 +17,7 @@ pub enum InputEvent {
     Repeated(Key),
     /// A character was typed, while [text input](crate::Runtime::set_text_input) is on.
     Text(char),
-    /// The mouse moved. Motions with nothing between them merge into one.
+    /// The mouse moved. Motions with nothing between them merge, unless they would cancel out.
     MouseMoved {
         /// Where it is, from the window's top left corner.
         position: (i32, i32),
@@ -81,13 +81,20 @@ impl InputEvent {
     }
 
     /// Appends this to `events`, merged with the motion before it, so that a flood takes no room.
+    /// Motion there and back never merges into none, which would leave the cursor hidden.
     pub(crate) fn merge_into(self, events: &mut Vec<Self>) {
-        match (events.last_mut(), self) {
-            (
-                Some(Self::MouseMoved { position, delta }),
-                Self::MouseMoved { position: to, delta: more },
-            ) => {
+        use InputEvent::MouseMoved;
+        let MouseMoved { position: to, delta: more } = self else { return events.push(self) };
+        match &mut events[..] {
+            [.., MouseMoved { position, delta }]
+                if more == (0, 0) || add(*delta, more) != (0, 0) =>
+            {
                 (*position, *delta) = (to, add(*delta, more));
+            }
+            // The last motion and this one cancel out, and the one before shows that the mouse moved.
+            [.., MouseMoved { position, .. }, MouseMoved { .. }] => {
+                *position = to;
+                events.pop();
             }
             _ => events.push(self),
         }
