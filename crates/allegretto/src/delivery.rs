@@ -78,19 +78,24 @@ impl<T> Delivery<T> {
             return;
         }
         self.events.push(if paused { Event::Paused } else { Event::Resumed });
-        if paused && let [game, others @ ..] = &mut *self.flags {
+        if paused {
             // The key that opened a pause menu must not also close it, nor open it again afterwards.
-            for flag in others.iter_mut().filter(|flag| !flag.on_game_clock) {
-                flag.view.forget_presses_taken_by(&game.view);
-            }
-            for flag in self.flags.iter_mut().filter(|flag| flag.on_game_clock) {
-                flag.view.forget_presses();
+            for flag in &mut self.flags {
+                if flag.on_game_clock {
+                    flag.view.forget_presses()
+                } else {
+                    flag.view.forget_used()
+                }
             }
         }
     }
 
     pub(crate) fn take(&mut self, timer: usize) -> Option<Step> {
-        self.flags[timer].take(self.paused)
+        let step = self.flags[timer].take(self.paused)?;
+        if timer == place::GAME {
+            self.flags.iter_mut().for_each(|flag| flag.view.mark_used());
+        }
+        Some(step)
     }
 
     /// Whether the game has work to go on with, so that a wait must not block.

@@ -150,6 +150,8 @@ impl fmt::Debug for Input {
 #[derive(Debug, Default)]
 pub(crate) struct View {
     next: Input,
+    /// The edges in `next` that came after the game's last step.
+    fresh: Input,
     /// What the last step saw as held.
     seen_held: ButtonSet,
 }
@@ -157,12 +159,13 @@ pub(crate) struct View {
 impl View {
     pub(crate) fn apply(&mut self, event: InputEvent, deaf: bool) {
         self.next.apply(event, deaf);
+        self.fresh.apply(event, deaf);
     }
 
     pub(crate) fn take(&mut self) -> Input {
         self.seen_held = self.next.held;
-        let after = self.next.without_edges();
-        std::mem::replace(&mut self.next, after)
+        self.fresh = self.held();
+        std::mem::replace(&mut self.next, self.fresh.clone())
     }
 
     /// What is held, leaving the edges for the next step.
@@ -176,13 +179,20 @@ impl View {
         self.next.pressed_buttons().for_each(|button| _ = kept.held.set(button, false));
         kept.released = self.next.released;
         kept.released &= self.seen_held;
+        self.fresh = kept.clone();
         self.next = kept;
     }
 
-    /// Forgets the presses that `other` has already handed to a step.
-    pub(crate) fn forget_presses_taken_by(&mut self, other: &Self) {
-        for (own, other) in self.next.presses.iter_mut().zip(other.next.presses) {
-            *own = other.min(*own);
-        }
+    /// Notes that the game has had a step, and with it the edges so far.
+    pub(crate) fn mark_used(&mut self) {
+        self.fresh = self.held();
+    }
+
+    /// Forgets the edges that the game has had, except that what was seen held is still released.
+    pub(crate) fn forget_used(&mut self) {
+        let mut owed = self.next.released;
+        owed &= self.seen_held;
+        self.next = self.fresh.clone();
+        owed.iter().for_each(|button| _ = self.next.released.set(button, true));
     }
 }
