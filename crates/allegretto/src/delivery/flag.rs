@@ -162,9 +162,19 @@ impl Flag {
     }
 
     fn hold_back(&mut self) {
-        while self.adjustment < 0 && self.pop().is_some() {
-            self.adjustment += 1;
-            self.account.discarded += 1;
+        while self.adjustment < 0
+            && let Some(oldest) = self.pending.front_mut()
+        {
+            // Folded ticks go all at once: after a long stall there can be billions.
+            let unfolded = match self.catch_up {
+                CatchUp::Bounded => 0,
+                CatchUp::Unbounded => oldest.folded.min(self.adjustment.unsigned_abs() - 1),
+            };
+            oldest.folded -= unfolded;
+            self.folded -= unfolded;
+            self.pop();
+            self.adjustment = self.adjustment.saturating_add_unsigned(unfolded + 1);
+            self.account.discarded += unfolded + 1;
         }
     }
 
