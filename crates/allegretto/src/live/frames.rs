@@ -32,7 +32,7 @@ pub(crate) struct Frames {
     pub(super) ticked: bool,
     timer: Timer,
     drawing: bool,
-    last: Time,
+    last: Option<Time>,
 }
 
 impl Frames {
@@ -44,7 +44,7 @@ impl Frames {
             ticked: false,
             timer: clock.timer(Period::MAX).name("frame").backlog(1).build(),
             drawing: true,
-            last: Time::ZERO,
+            last: None,
         }
     }
 
@@ -82,6 +82,12 @@ impl Frames {
             }
     }
 
+    /// Whether frames follow each other with no wait between them, so that on a manual clock time
+    /// would stand still.
+    pub(super) fn is_spinning(&self, now: Time, hurry: bool) -> bool {
+        self.pacing == Pacing::FreeRunning || (!hurry && self.last == Some(now))
+    }
+
     /// Decides whether this turn has a frame.
     pub(super) fn take_due(&mut self, now: Time, fast_forward: bool) -> bool {
         let ticked = std::mem::take(&mut self.ticked) && self.drawing;
@@ -95,10 +101,10 @@ impl Frames {
                 self.timer.stop();
             }
         }
-        if !due || (fast_forward && now < self.last + FAST_FORWARD_FRAME) {
+        if !due || (fast_forward && self.last.is_some_and(|last| now < last + FAST_FORWARD_FRAME)) {
             return false;
         }
-        (self.stale, self.last) = (false, now);
+        (self.stale, self.last) = (false, Some(now));
         true
     }
 }

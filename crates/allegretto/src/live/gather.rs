@@ -11,7 +11,7 @@ use crate::{InputEvent, NextInput, Pump, QueueEvent, Stop, Time};
 /// How often to look at what cannot wake the loop, when nothing is urgent.
 const SLOW_POLL: Duration = Duration::from_millis(100);
 
-/// How long a free-running wait takes on a manual clock, where time would otherwise stand still.
+/// How long a wait between back-to-back frames takes on a manual clock, so that time moves on.
 const MANUAL_FRAME: Duration = Duration::from_millis(1);
 
 /// What the game's half wants from a wait.
@@ -37,7 +37,11 @@ impl<T> Live<T> {
         }
         loop {
             let eager = self.frames.is_eager();
-            if eager && self.frames.pacing == Pacing::FreeRunning && self.clock.is_manual() {
+            if eager
+                && self.clock.is_manual()
+                && self.frames.is_spinning(self.clock.now(), demand.hurry)
+            {
+                self.check_patience()?;
                 self.clock.stall(MANUAL_FRAME);
             }
             if eager || demand.hurry {

@@ -12,14 +12,10 @@ const GRACE: Duration = Duration::from_secs(5);
 impl<T> Live<T> {
     /// Fails if blocking would never end. Says whether the wait is over already.
     pub(super) fn starve(&mut self, awaited: Option<usize>) -> Result<bool, Stop> {
-        if !self.clock.is_manual() || self.limits.quit_after != Duration::MAX {
+        if !self.can_starve() {
             return Ok(false);
         }
-        if self.clock.now() - self.start.0 > self.limits.patience {
-            return Err(Stop::Starved(
-                "it is still running a minute after its script ended".into(),
-            ));
-        }
+        self.check_patience()?;
         let mut since = None;
         while let Some(cause) = self.dead_end(awaited) {
             self.pump();
@@ -34,6 +30,20 @@ impl<T> Live<T> {
             thread::sleep(Duration::from_millis(1));
         }
         Ok(false)
+    }
+
+    /// Fails if a test has run on for too long after its script.
+    pub(super) fn check_patience(&self) -> Result<(), Stop> {
+        if self.can_starve() && self.clock.now() - self.start.0 > self.limits.patience {
+            return Err(Stop::Starved(
+                "it is still running a minute after its script ended".into(),
+            ));
+        }
+        Ok(())
+    }
+
+    fn can_starve(&self) -> bool {
+        self.clock.is_manual() && self.limits.quit_after == Duration::MAX
     }
 
     /// Why neither time nor the backend can end the wait, if that is so.
