@@ -2,8 +2,11 @@
 
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU32, Ordering};
+
+/// As many links as Linux follows before it takes them for a loop.
+const MAX_LINKS: usize = 40;
 
 /// Replaces the file at `path` with `contents`, through a temporary file and a rename. A reader, or a
 /// crash, finds either the old contents or the new.
@@ -24,7 +27,10 @@ fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
     if path.starts_with("/dev/stdout") || old.as_ref().is_some_and(|old| !old.is_file()) {
         return File::options().append(true).open(path)?.write_all(contents);
     }
-    let path = fs::canonicalize(path).unwrap_or_else(|_| path.into());
+    // Link by link, since `canonicalize` fails if the file at the end does not exist yet.
+    let follow = |link: &PathBuf| Some(link.with_file_name(fs::read_link(link).ok()?));
+    let path =
+        std::iter::successors(Some(path.into()), follow).take(MAX_LINKS).last().unwrap_or_default();
     let serial = SERIAL.fetch_add(1, Ordering::Relaxed);
     let temporary = path.with_file_name(format!(".allegretto-{}-{serial}.tmp", std::process::id()));
 
