@@ -61,6 +61,12 @@ impl<T> Live<T> {
         let earlier = self.pumped.len();
         self.pump();
         self.pumped.extract_if(earlier.., |event| event.is_command()).for_each(drop);
+        // The loading screen and the cursor cannot wait for the turn that will take these events.
+        for &event in &self.pumped {
+            self.focus.apply(event);
+            self.cursor.idle &= !event.is_mouse_activity();
+        }
+        self.cursor.update(&mut *self.backend);
         if self.pumped.iter().any(|&event| self.is_quit(event)) || self.is_out_of_time() {
             self.handle.quit();
         }
