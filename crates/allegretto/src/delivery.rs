@@ -92,7 +92,8 @@ impl<T> Delivery<T> {
 
     pub(crate) fn take(&mut self, timer: usize) -> Option<Step> {
         let step = self.flags[timer].take(self.paused)?;
-        if timer == place::GAME {
+        // A step in a pause sees no presses, so it uses none up.
+        if timer == place::GAME && !self.paused {
             self.flags.iter_mut().for_each(|flag| flag.view.mark_used());
         }
         Some(step)
