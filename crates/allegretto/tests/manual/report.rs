@@ -1,0 +1,78 @@
+//! Statistics, as a value, a table and JSON.
+
+use allegretto::*;
+
+use crate::rig::*;
+
+/// Two seconds at 50 frames a second, in which each game step takes 2 ms.
+fn two_seconds() -> Runtime {
+    let builder = Runtime::builder().frame_cap(Period::from_hz(50)).quit_after(secs(2));
+    let mut runtime = builder.test(Script::new()).unwrap();
+    while runtime.wait().is_ok() {
+        while runtime.take(GAME).is_some() {
+            runtime.clock().stall(ms(2));
+        }
+        runtime.take(SECOND);
+        runtime.frame();
+    }
+    runtime
+}
+
+#[test]
+fn the_report_has_the_counts_and_the_rates_achieved() {
+    let report = two_seconds().finish().unwrap();
+    assert_eq!((report.steps, report.frames, report.frame_rate), (80, 100, 50.0));
+    let rates = [GAME, SECOND, MENU].map(|timer| report.timer(timer).unwrap().achieved_rate);
+    assert_eq!(rates, [40.0, 1.0, 0.0]);
+}
+
+#[test]
+fn step_time_frame_time_and_lateness_are_measured() {
+    let report = two_seconds().report();
+    assert_eq!((report.step_time.p50, report.frame_time.p99), (ms(2), ms(20)));
+    assert_eq!(report.timer(MENU).unwrap().lateness.max, ms(1));
+}
+
+#[test]
+fn the_achieved_rate_falls_to_nothing_in_a_pause() {
+    let mut runtime = playing(at(2000).lose_focus());
+    Seen::until(&mut runtime, secs(4));
+    assert_eq!(runtime.report().timer(GAME).unwrap().achieved_rate, 0.0);
+}
+
+#[test]
+fn only_the_last_240_frame_times_are_kept() {
+    let mut runtime = playing(at(3000).freeze(ms(77)));
+    Seen::until(&mut runtime, ms(3077));
+    assert_eq!(runtime.recent_frame_times().len(), 240);
+    assert_eq!(runtime.recent_frame_times().last(), Some(ms(85)));
+}
+
+#[test]
+fn the_json_has_the_steps_the_hash_and_each_timers_account() {
+    let mut runtime = two_seconds();
+    let _ = runtime.check_state(0xbeef);
+    let json: serde_json::Value = runtime.report().to_json().parse().unwrap();
+    assert_eq!(json["steps"], 80);
+    assert_eq!(json["state_hash"], "000000000000beef");
+    let menu = &json["timers"]["menu"];
+    let keys = ["due", "delivered", "missed", "discarded", "pending"];
+    assert_eq!(keys.map(|key| menu[key].as_u64().unwrap()), [250, 0, 249, 0, 1]);
+    assert_eq!(menu["lateness_us"]["max"], 1000.0);
+}
+
+#[test]
+fn the_table_has_a_row_for_each_timer_in_straight_columns() {
+    let table = two_seconds().report().to_string();
+    let rows = Vec::from_iter(table.lines());
+    assert_eq!(rows.len(), 5);
+    assert!(rows.iter().all(|row| row.chars().count() == rows[0].len()), "{table}");
+    assert!(rows[1].starts_with("game") && rows[1].contains("  80  "), "{table}");
+}
+
+#[test]
+fn a_report_before_the_first_wait_is_all_zero() {
+    let report = idle().report();
+    assert_eq!((report.frame_rate, report.frame_time), (0.0, Percentiles::default()));
+    assert_eq!(report.timers[0], TimerReport::new(GAME, Period::from_hz(40)));
+}
