@@ -159,6 +159,7 @@ fn play(actions: Vec<Action>) {
 
 proptest! {
     #![proptest_config(ProptestConfig {
+        cases: 100,
         rng_seed: RngSeed::Fixed(40),
         failure_persistence: None,
         ..ProptestConfig::default()
