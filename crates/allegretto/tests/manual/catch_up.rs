@@ -92,3 +92,13 @@ fn restoring_the_bound_gives_up_the_rest_of_a_catch_up() {
     assert_eq!(Seen::until(&mut runtime, ms(10_024)).steps(GAME).len(), 1);
     assert_eq!(account(&runtime, GAME).missed, 394);
 }
+
+#[test]
+fn holding_back_part_of_a_long_catch_up_skips_its_oldest_ticks() {
+    let mut runtime = unbounded(Script::new());
+    runtime.clock().stall(secs(1));
+    runtime.handle().adjust_steps(-17);
+    let seen = Seen::until(&mut runtime, ms(1008));
+    assert!(seen.steps(GAME).iter().map(|step| step.count).eq(18..=40));
+    assert_eq!(account(&runtime, GAME).discarded, 17);
+}
