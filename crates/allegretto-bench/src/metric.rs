@@ -1,0 +1,79 @@
+//! What is measured, and how it is written.
+
+/// A figure that one run gives. Tables have their columns in this order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Metric {
+    /// The median lateness.
+    RawLateness,
+    /// The same, less the lowest lateness of the run.
+    Lateness,
+    RawP99,
+    P99,
+    KeyLatency,
+    WorstKeyLatency,
+    /// The share of presses that reached the first game tick due over 1 ms after them.
+    KeysInGameTick,
+    KeysInMenuTick,
+    Throughput,
+    Cpu,
+    Switches,
+    TickRate,
+    CpuPerTick,
+    BytesPerTimer,
+    Create,
+    Destroy,
+    CreateAndDestroy,
+    OurAllocations,
+    AllAllocations,
+}
+
+impl Metric {
+    pub(crate) fn name(self) -> &'static str {
+        self.name_and_unit().0
+    }
+
+    pub(crate) fn unit(self) -> &'static str {
+        self.name_and_unit().1
+    }
+
+    fn name_and_unit(self) -> (&'static str, &'static str) {
+        match self {
+            Self::RawLateness => ("Lateness, raw", "µs"),
+            Self::Lateness => ("Lateness, less best", "µs"),
+            Self::RawP99 => ("p99, raw", "µs"),
+            Self::P99 => ("p99, less best", "µs"),
+            Self::KeyLatency => ("Key latency", "ms"),
+            Self::WorstKeyLatency => ("Slowest key", "ms"),
+            Self::KeysInGameTick => ("Keys in time for game", "%"),
+            Self::KeysInMenuTick => ("Keys in time for menu", "%"),
+            Self::Throughput => ("Events", "M/s"),
+            Self::Cpu => ("CPU", "%"),
+            Self::Switches => ("Switches", "per s"),
+            Self::TickRate => ("Ticks", "per s"),
+            Self::CpuPerTick => ("CPU a tick", "ns"),
+            Self::BytesPerTimer => ("Memory a timer", "bytes"),
+            Self::Create => ("Create", "ms"),
+            Self::Destroy => ("Destroy", "ms"),
+            Self::CreateAndDestroy => ("Create and destroy", "ms"),
+            Self::OurAllocations => ("Our allocations", "per 1,000 ticks"),
+            Self::AllAllocations => ("All allocations", "per 1,000 ticks"),
+        }
+    }
+}
+
+/// Three significant digits, or a whole number if that has more.
+pub(crate) fn rounded(value: f64) -> String {
+    let decimals = if value.is_normal() { 2.0 - value.abs().log10().floor() } else { 0.0 };
+    format!("{value:.*}", decimals.clamp(0.0, 3.0) as usize)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn figures_keep_three_significant_digits() {
+        let written = [0.0, 0.12345, 1.984, -31.26, 317.4, 12_345.6].map(rounded);
+        assert_eq!(written, ["0", "0.123", "1.98", "-31.3", "317", "12346"]);
+    }
+}

@@ -1,0 +1,111 @@
+//! Our queue and our runtime on the standard timers, through the public API.
+
+use std::time::Duration;
+
+use allegretto::{
+    Clock, Event, EventQueue, GAME, Headless, MENU, MOUSE_IDLE, Period, QueueEvent, Runtime,
+    SECOND, Step,
+};
+use anyhow::{Context, Result, ensure};
+
+use super::STANDARD;
+use super::stopwatch::Stopwatch;
+use crate::contender::Tuning;
+use crate::sample::Sample;
+
+/// In the order of [`STANDARD`].
+const NAMES: [&str; 4] = [GAME, MENU, SECOND, MOUSE_IDLE];
+
+/// Something that the runtime's loop has just been handed.
+pub(super) enum Held<'a> {
+    Event(Event),
+    /// A step, with its timer's place and the deadline of that timer's previous tick.
+    Step {
+        step: &'a Step,
+        timer: usize,
+        previous: u64,
+    },
+}
+
+pub(super) fn queue(mut stopwatch: Stopwatch, tuning: Tuning) -> Result<Sample> {
+    let clock = Clock::real()?;
+    let mut queue: EventQueue = EventQueue::new(&clock);
+    queue.set_spin_budget(apply(tuning)?);
+    let timers = STANDARD.map(|duration| clock.timer(period(duration)).build());
+    timers.iter().for_each(|timer| queue.register(timer));
+
+    stopwatch.start();
+    clock.start_together(&timers.each_ref());
+    while stopwatch.is_running() {
+        if let QueueEvent::Tick(tick) = queue.wait()
+            && let Some(timer) = timers.iter().position(|timer| timer.id() == tick.source)
+        {
+            stopwatch.hold(timer, tick.count as u64);
+        }
+    }
+    Ok(stopwatch.finish())
+}
+
+pub(super) fn headless(stopwatch: Stopwatch, tuning: Tuning) -> Result<Sample> {
+    let mut runtime = Runtime::builder().spin_budget(apply(tuning)?).build(Headless::new())?;
+    play(&mut runtime, stopwatch, |_| {})
+}
+
+/// Runs a game's loop, in the documented order, with `game` for all its work.
+pub(super) fn play(
+    runtime: &mut Runtime,
+    mut stopwatch: Stopwatch,
+    mut game: impl FnMut(Held<'_>),
+) -> Result<Sample> {
+    restart(runtime, &mut stopwatch)?;
+    let paused_before = runtime.time_paused();
+    while stopwatch.is_running() {
+        runtime.wait()?;
+        while let Some(event) = runtime.next_event() {
+            game(Held::Event(event));
+        }
+        for (timer, name) in NAMES.into_iter().enumerate() {
+            while let Some(step) = runtime.take(name) {
+                let count = step.count as u64;
+                // This one counts from the mouse's last use, which the stopwatch does not know.
+                if name != MOUSE_IDLE {
+                    stopwatch.hold(timer, count);
+                }
+                game(Held::Step {
+                    step: &step,
+                    timer,
+                    previous: stopwatch.deadline(timer, count - 1),
+                });
+            }
+        }
+        runtime.frame();
+    }
+    ensure!(runtime.time_paused() == paused_before, "the window lost the focus during the run");
+    Ok(stopwatch.finish())
+}
+
+/// The timers started somewhere inside `build`. This starts them afresh, beside the stopwatch.
+fn restart(runtime: &mut Runtime, stopwatch: &mut Stopwatch) -> Result<()> {
+    runtime.timers().for_each(|timer| timer.stop());
+    runtime.poll()?;
+    for name in NAMES {
+        runtime.discard(name);
+        runtime.timer(name).set_count(0);
+    }
+    let timers = NAMES.map(|name| runtime.timer(name));
+    stopwatch.start();
+    runtime.clock().start_together(&timers);
+    Ok(())
+}
+
+/// Sets up this thread, and gives the spin budget.
+fn apply(tuning: Tuning) -> Result<f64> {
+    if tuning == Tuning::ShortSlice {
+        allegretto::request_short_slice().context("cannot measure the short-slice option")?;
+    }
+    Ok(if tuning == Tuning::NoSpin { 0.0 } else { EventQueue::DEFAULT_SPIN_BUDGET })
+}
+
+pub(super) fn period(duration: Duration) -> Period {
+    Period::from_micros(duration.as_micros() as u64)
+}

@@ -1,0 +1,147 @@
+//! Loops in an SDL window. None draws: the wait is what is measured.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+use std::{ptr, thread};
+
+use allegretto::sdl::sdl2::event::{Event as SdlEvent, EventSender, EventType, WindowEvent};
+use allegretto::sdl::{Window, WindowOptions};
+use allegretto::{Builder, Event, GAME, InputEvent, Key, MENU, Period, Runtime, SECOND};
+use anyhow::{Result, anyhow, ensure};
+
+use super::ours::{Held, play};
+use super::peers::{deadlines, sharpen_sleep, sleep_until};
+use super::stopwatch::Stopwatch;
+use super::{Trial, now, raw};
+use crate::contender::Pad;
+use crate::sample::Sample;
+
+/// The Allegro driver's window has the same.
+pub(crate) const TITLE: &str = "Allegretto benchmark";
+
+pub(super) fn ours(stopwatch: Stopwatch, pad: Pad) -> Result<Sample> {
+    let (window, mut runtime) = focused(Runtime::builder())?;
+    if pad == Pad::Open {
+        raw::attach_gamepad(&window.sdl.joystick().map_err(|error| anyhow!(error))?)?;
+        wait_for(&mut runtime, |event| matches!(event, Event::Input(InputEvent::PadConnected(_))))?;
+    }
+    play(&mut runtime, stopwatch, |_| {})
+}
+
+/// The usual way to get timer events in SDL, at its best: the thread's sleeps are absolute and have
+/// no slack, and SDL's gamepad support starts only if there is a gamepad.
+pub(super) fn push_event(mut stopwatch: Stopwatch, pad: Pad) -> Result<Sample> {
+    let window = open()?;
+    let mut pump = window.sdl.event_pump().map_err(|error| anyhow!(error))?;
+    let sender = window.sdl.event().map_err(|error| anyhow!(error))?.event_sender();
+    let _gamepad = if pad == Pad::Open {
+        let joysticks = window.sdl.joystick().map_err(|error| anyhow!(error))?;
+        let gamepads = window.sdl.game_controller().map_err(|error| anyhow!(error))?;
+        Some(gamepads.open(raw::attach_gamepad(&joysticks)?)?)
+    } else {
+        None
+    };
+    while !matches!(pump.wait_event(), SdlEvent::Window { win_event: WindowEvent::FocusGained, .. })
+    {
+    }
+
+    // The timer thread inherits this.
+    sharpen_sleep()?;
+    let (start, done) = (stopwatch.start(), AtomicBool::new(false));
+    thread::scope(|scope| {
+        scope.spawn(|| push_ticks(&sender, start, &done));
+        while stopwatch.is_running() {
+            if let SdlEvent::User { code, .. } = pump.wait_event() {
+                stopwatch.hold_next(code as usize);
+            }
+        }
+        done.store(true, Ordering::Relaxed);
+    });
+    Ok(stopwatch.finish())
+}
+
+pub(super) fn keys(stopwatch: Stopwatch) -> Result<Sample> {
+    take_keys(Runtime::builder(), stopwatch)
+}
+
+pub(super) fn keys_between_ticks(trial: Trial) -> Result<Sample> {
+    let builder =
+        Runtime::builder().timer(GAME, Period::from_hz(1)).timer(MENU, Period::from_hz(1));
+    let sample = take_keys(builder, Stopwatch::new(trial, &[Duration::from_secs(1); 4]))?;
+    // The last presses come after the last tick.
+    Ok(Sample { keys_unseen_until: None, ..sample })
+}
+
+/// Checks that keys and the mouse were in use, and allocates nothing for it.
+pub(super) fn with_input(stopwatch: Stopwatch) -> Result<Sample> {
+    let (_window, mut runtime) = focused(Runtime::builder())?;
+    let (mut typed, mut pointed) = (false, false);
+    let sample = play(&mut runtime, stopwatch, |held| {
+        if let Held::Step { step, .. } = held {
+            typed |= step.input.pressed(Key::SPACE);
+            pointed |= step.input.mouse_delta() != (0, 0);
+        }
+    })?;
+    ensure!(typed && pointed, "the keys or the mouse did not reach the window");
+    Ok(sample)
+}
+
+pub(super) fn background(mut stopwatch: Stopwatch) -> Result<Sample> {
+    let (_window, mut runtime) = focused(Runtime::builder())?;
+    // This is the harness's cue to take the focus away.
+    stopwatch.start();
+    wait_for(&mut runtime, |event| event == Event::Paused)?;
+    runtime.wait_for(SECOND)?;
+    while stopwatch.is_running() {
+        runtime.wait()?;
+        while runtime.next_event().is_some() || runtime.take(SECOND).is_some() {}
+    }
+    ensure!(runtime.is_paused(), "the window got the focus back during the run");
+    Ok(stopwatch.finish())
+}
+
+fn take_keys(builder: Builder, stopwatch: Stopwatch) -> Result<Sample> {
+    let (_window, mut runtime) = focused(builder)?;
+    let (mut keys_held, mut unseen_until) = (Vec::new(), [Vec::new(), Vec::new()]);
+    let sample = play(&mut runtime, stopwatch, |held| match held {
+        Held::Event(Event::Input(InputEvent::Pressed(_))) => keys_held.push(now()),
+        Held::Step { step, timer: timer @ 0..2, previous } => {
+            unseen_until[timer].extend((0..step.input.presses(Key::SPACE)).map(|_| previous));
+        }
+        _ => {}
+    })?;
+    Ok(Sample { keys_held, keys_unseen_until: Some(unseen_until), ..sample })
+}
+
+fn push_ticks(sender: &EventSender, start: u64, done: &AtomicBool) {
+    for (deadline, timer) in deadlines(start).take_while(|_| !done.load(Ordering::Relaxed)) {
+        sleep_until(deadline);
+        let tick = SdlEvent::User {
+            timestamp: 0,
+            window_id: 0,
+            type_: EventType::User as u32,
+            code: timer as i32,
+            data1: ptr::null_mut(),
+            data2: ptr::null_mut(),
+        };
+        sender.push_event(tick).expect("SDL's queue has room");
+    }
+}
+
+fn open() -> Result<Window> {
+    Ok(WindowOptions::new(TITLE, 640, 360).open()?)
+}
+
+fn focused(builder: Builder) -> Result<(Window, Runtime)> {
+    let window = open()?;
+    let mut runtime = builder.build(window.backend()?)?;
+    wait_for(&mut runtime, |event| event == Event::Input(InputEvent::FocusGained))?;
+    Ok((window, runtime))
+}
+
+fn wait_for(runtime: &mut Runtime, wanted: impl Fn(Event) -> bool) -> Result<()> {
+    while !std::iter::from_fn(|| runtime.next_event()).any(&wanted) {
+        runtime.wait()?;
+    }
+    Ok(())
+}
