@@ -14,6 +14,12 @@ const CROWD: usize = 1_000;
 /// The least time from one wake-up to the next in a crowd.
 const CROWD_SPACING: Duration = Duration::from_millis(1);
 
+/// A manual clock moves one polling interval at a time, so zero would hold it still for good.
+const MIN_INTERVAL: Duration = Duration::from_micros(1);
+
+/// The latest limit that is one: [`Time::MAX`] means none.
+const LAST_LIMIT: Time = Time::from_nanos(u64::MAX - 1);
+
 /// Makes a thread in [`EventQueue::wait_polling`] poll now. Clones work from any thread.
 #[derive(Clone, Debug)]
 pub struct Waker(Sender<()>);
@@ -47,9 +53,13 @@ impl<T> EventQueue<T> {
     }
 
     /// As [`wait`](Self::wait), but gives up after `timeout` of the root clock's time.
+    ///
+    /// A timeout as long as [`Time::MAX`], such as [`Duration::MAX`], never ends. Any other ends
+    /// when time does, at the latest.
     #[doc(alias = "al_wait_for_event_timed")]
     pub fn wait_timeout(&mut self, timeout: Duration) -> Option<QueueEvent<T>> {
-        self.wait_until(self.port.core.now() + timeout)
+        let latest = if timeout < Time::MAX.as_duration() { LAST_LIMIT } else { Time::MAX };
+        self.wait_until((self.port.core.now() + timeout).min(latest))
     }
 
     /// As [`wait`](Self::wait), but gives up when the root clock reaches `limit`. A tick due at
@@ -76,7 +86,8 @@ impl<T> EventQueue<T> {
     /// queue, such as a window system. It also returns as soon as `poll` returns true.
     ///
     /// `poll` is called first, at least every `interval`, when a [`Waker`] asks, and just before the
-    /// final spin. What it finds then comes ahead of the tick, and does not make the tick late.
+    /// final spin. What it finds then comes ahead of the tick, and does not make the tick late. An
+    /// interval below 1 µs counts as 1 µs.
     pub fn wait_polling(
         &mut self,
         limit: Time,
@@ -84,7 +95,7 @@ impl<T> EventQueue<T> {
         poll: impl FnMut() -> bool,
     ) -> bool {
         let ready = |queue: &mut Self| (!queue.is_empty()).then_some(());
-        self.drive(limit, interval, poll, ready).is_some()
+        self.drive(limit, interval.max(MIN_INTERVAL), poll, ready).is_some()
     }
 
     /// When the next tick that is not posted yet falls due, on the root clock. `None` if none will
@@ -138,6 +149,8 @@ impl<T> EventQueue<T> {
             }
             let target = self.port.inbox.deadline().min(limit);
             rest = match rest {
+                // The deadline moved away during the spin. Chasing it must not hold up the poll.
+                Rest::Spun => Rest::Interrupted,
                 Rest::Slept { ahead_of, .. } if ahead_of == target => self.spin_until(target),
                 _ if self.port.core.is_manual() => self.jump(target.min(now + interval)),
                 _ => self.approach(target, interval, now),
@@ -158,7 +171,7 @@ impl<T> EventQueue<T> {
         }
 
         // Equal hops: a last poll just before `wake` could overshoot the deadline itself.
-        let hops = (wake - now).as_nanos().div_ceil(interval.as_nanos().max(1));
+        let hops = (wake - now).as_nanos().div_ceil(interval.as_nanos());
         let hop = Duration::from_nanos(((wake - now).as_nanos() / hops) as u64);
         sharpen_sleep();
         let timed_out = self.sleep(hop);
