@@ -223,15 +223,33 @@ impl<T> EventQueue<T> {
             }
         });
     }
+
+    /// Removes the chosen messages. The caller has cut their sources off.
+    fn discard(&mut self, chosen: impl Fn(&Message<T>) -> bool) {
+        let mut staged = self.port.inbox.lock();
+        self.port.inbox.stage(&mut staged);
+        let messages = self.front.take().into_iter().chain(staged.drain(..));
+        let (discarded, kept): (Vec<_>, _) = messages.partition(chosen);
+        staged.extend(kept);
+        // A value's `Drop` is the user's code.
+        drop(staged);
+        for message in &discarded {
+            if let Message::User { slot, .. } = message {
+                self.subscriptions[*slot].release_one();
+            }
+        }
+    }
 }
 
 impl<T> Drop for EventQueue<T> {
     fn drop(&mut self) {
-        for subscription in self.subscriptions.drain() {
+        for (_, subscription) in &mut self.subscriptions {
             subscription.cancel(&self.port);
         }
-        // The port still holds the inbox, so no pending value is dropped under the lock.
         self.port.core.with(|schedule, _| schedule.remove_queue(self.port.key));
+        // Left in the inbox, the values would be dropped by whichever thread lets go of it last, and
+        // the channel leaks the rest if one of them panics.
+        self.discard(|_| true);
     }
 }
 

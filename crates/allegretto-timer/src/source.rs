@@ -190,8 +190,8 @@ impl<T> Subscription<T> {
     }
 
     /// Once this returns, the source posts nothing more through `port`.
-    pub(crate) fn cancel(self, port: &Port<T>) {
-        if let Some(source) = self.source.upgrade() {
+    pub(crate) fn cancel(&mut self, port: &Port<T>) {
+        if let Some(source) = std::mem::take(&mut self.source).upgrade() {
             source.state.lock().links.retain(|link| !link.port.is(port));
         }
     }

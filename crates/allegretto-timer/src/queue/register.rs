@@ -1,7 +1,7 @@
 //! Which sources feed a queue.
 
 use super::inbox::Port;
-use crate::{ChildClock, EventQueue, EventSource, SourceId, Timer};
+use crate::{ChildClock, EventQueue, EventSource, Timer};
 use sealed::Kind;
 
 /// What an [`EventQueue<T>`] can register: a [`Timer`], an [`EventSource<T>`] or a [`ChildClock`].
@@ -100,12 +100,12 @@ impl<T> EventQueue<T> {
             }
             Kind::User(source) => {
                 if let Some(slot) = source.slot_in(&self.port) {
-                    self.subscriptions.remove(slot).cancel(&self.port);
+                    self.subscriptions[slot].cancel(&self.port);
                 }
                 source.id()
             }
         };
-        self.discard_from(id);
+        self.discard(|message| message.source() == id);
     }
 
     /// Whether `source` posts here.
@@ -125,17 +125,5 @@ impl<T> EventQueue<T> {
     /// Whether some [`EventSource`] could still post here, or has an event pending.
     pub fn has_event_sources(&self) -> bool {
         self.subscriptions.iter().any(|(_, subscription)| !subscription.is_spent())
-    }
-
-    fn discard_from(&mut self, source: SourceId) {
-        let mut staged = self.port.inbox.lock();
-        self.port.inbox.stage(&mut staged);
-        let messages = self.front.take().into_iter().chain(staged.drain(..));
-        let (discarded, kept): (Vec<_>, _) =
-            messages.partition(|message| message.source() == source);
-        staged.extend(kept);
-        // A value's `Drop` is the user's code.
-        drop(staged);
-        drop(discarded);
     }
 }
