@@ -15,6 +15,9 @@ use crate::{DEFAULT_BACKLOG, SourceId};
 /// Clones are the same source, and work from any thread. Its events stay in their queues when it is
 /// dropped, so a worker that emits and exits loses nothing.
 ///
+/// So that this cannot fill memory, a queue that holds unread events of 256 dropped sources or more
+/// may count those of one of them against the [backlog](Self::set_backlog) of a new source.
+///
 /// ```
 /// use allegretto_timer::{Clock, EventQueue, EventSource};
 ///
@@ -149,12 +152,11 @@ impl<T> EventSource<T> {
         state.links.iter().find(|link| link.port.is(port)).map(|link| link.slot)
     }
 
-    pub(crate) fn subscribe(&self, port: Port<T>, slot: usize) -> Subscription<T> {
-        let subscription =
-            Subscription { source: Arc::downgrade(&self.0), pending: Arc::default() };
+    /// Takes over a subscription that has no source, with the events that it has pending.
+    pub(crate) fn subscribe(&self, port: Port<T>, slot: usize, subscription: &mut Subscription<T>) {
+        subscription.source = Arc::downgrade(&self.0);
         let pending = Arc::clone(&subscription.pending);
         self.0.state.lock().links.push(Link { port, slot, pending });
-        subscription
     }
 }
 
@@ -176,17 +178,26 @@ impl<T> State<T> {
 }
 
 impl<T> Subscription<T> {
+    pub(crate) fn vacant() -> Self {
+        Self { source: Weak::new(), pending: Arc::default() }
+    }
+
     /// Makes room for another event.
     pub(crate) fn release_one(&self) {
         self.pending.fetch_sub(1, Ordering::Relaxed);
     }
 
-    /// Whether the source is gone and its events have all been taken.
-    pub(crate) fn is_spent(&self) -> bool {
+    /// How many events the source left behind, if it is gone.
+    pub(crate) fn left_behind(&self) -> Option<u32> {
         let gone = self.source.strong_count() == 0;
         // See all that the source emitted before it was dropped.
         fence(Ordering::Acquire);
-        gone && self.pending.load(Ordering::Relaxed) == 0
+        gone.then(|| self.pending.load(Ordering::Relaxed))
+    }
+
+    /// Whether the source is gone and its events have all been taken.
+    pub(crate) fn is_spent(&self) -> bool {
+        self.left_behind() == Some(0)
     }
 
     /// Once this returns, the source posts nothing more through `port`.

@@ -1,8 +1,12 @@
 //! Which sources feed a queue.
 
 use super::inbox::Port;
+use crate::source::Subscription;
 use crate::{ChildClock, EventQueue, EventSource, Timer};
 use sealed::Kind;
+
+/// With unread events from this many dropped sources, a queue makes no room for further sources.
+const MAX_ABANDONED: usize = 256;
 
 /// What an [`EventQueue<T>`] can register: a [`Timer`], an [`EventSource<T>`] or a [`ChildClock`].
 ///
@@ -69,12 +73,8 @@ impl<T> EventQueue<T> {
             }
             Kind::User(source) if source.slot_in(&self.port).is_some() => {}
             Kind::User(source) => {
-                if self.subscriptions.len() == self.subscriptions.capacity() {
-                    self.subscriptions.retain(|_, subscription| !subscription.is_spent());
-                }
-                let entry = self.subscriptions.vacant_entry();
-                let slot = entry.key();
-                entry.insert(source.subscribe(self.port.clone(), slot));
+                let slot = self.free_slot();
+                source.subscribe(self.port.clone(), slot, &mut self.subscriptions[slot]);
             }
         }
     }
@@ -125,5 +125,23 @@ impl<T> EventQueue<T> {
     /// Whether some [`EventSource`] could still post here, or has an event pending.
     pub fn has_event_sources(&self) -> bool {
         self.subscriptions.iter().any(|(_, subscription)| !subscription.is_spent())
+    }
+
+    /// The place of a subscription that has no source: a new one, or else an abandoned one.
+    fn free_slot(&mut self) -> usize {
+        let subscriptions = &mut self.subscriptions;
+        if subscriptions.len() == subscriptions.capacity() {
+            subscriptions.retain(|_, subscription| !subscription.is_spent());
+            let abandoned =
+                || subscriptions.iter().filter_map(|(slot, it)| Some((it.left_behind()?, slot)));
+            if abandoned().count() >= MAX_ABANDONED
+                && let Some((_, emptiest)) = abandoned().min()
+            {
+                return emptiest;
+            }
+            // Room for as many again, or every registration might search them all.
+            subscriptions.reserve(subscriptions.len());
+        }
+        subscriptions.insert(Subscription::vacant())
     }
 }

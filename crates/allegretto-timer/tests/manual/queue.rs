@@ -112,3 +112,23 @@ fn registering_a_timer_of_another_root_clock_is_a_bug() {
     let mut queue: EventQueue = EventQueue::new(&Clock::manual());
     queue.register(&rig().timer);
 }
+
+#[test]
+fn endless_dropped_sources_are_refused_in_the_end_and_lose_nothing() {
+    let mut rig = rig();
+    let mut emit_and_exit = |&value: &u32| {
+        let source = EventSource::new();
+        source.set_backlog(2);
+        rig.queue.register(&source);
+        source.emit(value).is_ok()
+    };
+    let accepted = (0..5000).take_while(&mut emit_and_exit).count() as u32;
+    assert!((512..5000).contains(&accepted), "{accepted}");
+
+    let latecomer = EventSource::new();
+    rig.queue.register(&latecomer);
+    latecomer.emit(0).unwrap();
+    rig.queue.unregister(&latecomer);
+    assert!(rig.queue.drain().map(|event| event.into_value().unwrap()).eq(0..accepted));
+    assert!(!rig.queue.has_event_sources());
+}
