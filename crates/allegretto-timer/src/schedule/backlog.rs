@@ -14,6 +14,9 @@ pub(crate) enum Fate {
 /// Counts one timer's ticks in one queue, and holds those that were over the limit.
 ///
 /// A tick in the channel cannot be changed, so what was folded into it waits here until it is taken.
+///
+/// The sums wrap. Time alone cannot fill 64 bits, but each shortening of a period can make up to a
+/// year of ticks overdue.
 #[derive(Debug, Default)]
 pub(super) struct Backlog {
     account: Account,
@@ -42,24 +45,21 @@ impl Backlog {
     }
 
     pub(super) fn post(&mut self) {
-        self.account.due += 1;
-        self.account.pending += 1;
+        self.account += Account { due: 1, pending: 1, ..Account::default() };
     }
 
     /// Counts ticks that never entered the queue because it was paused.
     pub(super) fn discard(&mut self, ticks: u64) {
-        self.account.due += ticks;
-        self.account.discarded += ticks;
+        self.account += Account { due: ticks, discarded: ticks, ..Account::default() };
     }
 
     /// Adds missed ticks to the newest pending one.
     pub(super) fn fold(&mut self, fold: Fold) {
-        self.account.due += fold.missed;
-        self.account.missed += fold.missed;
+        self.account += Account { due: fold.missed, missed: fold.missed, ..Account::default() };
         let newest = self.oldest.wrapping_add(self.account.pending as u32 - 1);
         let folds = self.folds.get_or_insert_default();
         let earlier = folds.pop_back_if(|(serial, _)| *serial == newest);
-        let missed = fold.missed + earlier.map_or(0, |(_, earlier)| earlier.missed);
+        let missed = fold.missed.wrapping_add(earlier.map_or(0, |(_, earlier)| earlier.missed));
         folds.push_back((newest, Fold { missed, ..fold }));
     }
 
@@ -75,18 +75,38 @@ impl Backlog {
         }
         self.oldest = self.oldest.wrapping_add(1);
         self.account.pending -= 1;
-        match fate {
-            Fate::Delivered => self.account.delivered += 1,
-            Fate::Discarded => self.account.discarded += 1,
-        }
+        self.account += match fate {
+            Fate::Delivered => Account { delivered: 1, ..Account::default() },
+            Fate::Discarded => Account { discarded: 1, ..Account::default() },
+        };
     }
 
     /// The final account, in which the ticks still pending are discarded.
     pub(super) fn close(self) -> Account {
         Account {
-            discarded: self.account.discarded + self.account.pending,
+            discarded: self.account.discarded.wrapping_add(self.account.pending),
             pending: 0,
             ..self.account
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_account_past_64_bits_wraps_and_still_balances() {
+        let mut backlog = Backlog::default();
+        backlog.discard(u64::MAX);
+        for _ in 0..3 {
+            backlog.post();
+            backlog.fold(Fold { missed: u64::MAX, count: 0, deadline: Time::ZERO });
+            backlog.fold(Fold { missed: 2, count: 0, deadline: Time::ZERO });
+        }
+        backlog.remove_oldest(Fate::Discarded);
+        backlog.discard(u64::MAX);
+        let expected = Account { due: 4, missed: 3, discarded: 1, ..Account::default() };
+        assert_eq!(backlog.close(), expected);
     }
 }
