@@ -2,9 +2,13 @@
 
 mod backlog;
 mod clocks;
+mod extremes;
+mod model;
 mod periods;
 mod queue;
 mod timers;
+#[path = "../real_time/watchdog.rs"]
+mod watchdog;
 
 use std::time::Duration;
 
@@ -26,6 +30,7 @@ impl Rig {
     }
 
     fn on(timer: TimerBuilder, clock: ManualClock) -> Self {
+        watchdog::arm();
         let (timer, mut queue) = (timer.build(), EventQueue::new(&clock));
         queue.register(&timer);
         timer.start();

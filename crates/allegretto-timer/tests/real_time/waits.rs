@@ -1,9 +1,9 @@
-//! What holds on a real clock however loaded the machine is.
-
 use std::thread;
 use std::time::{Duration, Instant};
 
-use allegretto_timer::{Clock, EventQueue, EventSource, Period, Time};
+use allegretto_timer::{EventQueue, EventSource, Period, Time};
+
+use crate::{both_clocks, real_clock};
 
 /// Only a hang takes this long.
 const FOREVER: Duration = Duration::from_secs(60);
@@ -11,7 +11,7 @@ const FOREVER: Duration = Duration::from_secs(60);
 #[test]
 fn a_tick_is_never_early_with_or_without_spinning() {
     for budget in [0.0, EventQueue::DEFAULT_SPIN_BUDGET, 1.0] {
-        let clock = Clock::real().unwrap();
+        let clock = real_clock();
         let timer = clock.timer(Period::from_micros(500)).backlog(u32::MAX).build();
         let mut queue: EventQueue = EventQueue::new(&clock);
         queue.set_spin_budget(budget);
@@ -27,7 +27,7 @@ fn a_tick_is_never_early_with_or_without_spinning() {
 
 #[test]
 fn a_timeout_is_never_early() {
-    let mut queue: EventQueue = EventQueue::new(&Clock::real().unwrap());
+    let mut queue: EventQueue = EventQueue::new(&real_clock());
     for _ in 0..100 {
         let stopwatch = Instant::now();
         assert_eq!(queue.wait_timeout(Duration::from_micros(500)), None);
@@ -38,7 +38,7 @@ fn a_timeout_is_never_early() {
 #[test]
 fn stopping_and_dropping_do_not_wait_for_a_deadline() {
     let stopwatch = Instant::now();
-    let clock = Clock::real().unwrap();
+    let clock = real_clock();
     let timer = clock.timer(Period::from_secs(3600)).build();
     let mut queue: EventQueue = EventQueue::new(&clock);
     queue.register(&timer);
@@ -53,7 +53,7 @@ fn stopping_and_dropping_do_not_wait_for_a_deadline() {
 
 #[test]
 fn another_thread_wakes_a_waiter_by_starting_resuming_or_emitting() {
-    for root in [Clock::real().unwrap(), Clock::clone(&Clock::manual())] {
+    for root in both_clocks() {
         let game = root.child();
         let timer = game.timer(Period::from_millis(1)).one_shot().build();
         let source = EventSource::new();
@@ -80,7 +80,7 @@ fn another_thread_wakes_a_waiter_by_starting_resuming_or_emitting() {
 
 #[test]
 fn a_waker_makes_the_waiter_poll() {
-    let clock = Clock::real().unwrap();
+    let clock = real_clock();
     let mut queue: EventQueue = EventQueue::new(&clock);
     let (waker, mut polls) = (queue.waker(), 0);
     queue.wait_polling(Time::ZERO + FOREVER, Duration::MAX, || {
@@ -90,4 +90,38 @@ fn a_waker_makes_the_waiter_poll() {
         polls == 3
     });
     assert!(polls == 3 && clock.now() < Time::ZERO + FOREVER);
+}
+
+#[test]
+fn the_longest_timeout_waits_for_the_event() {
+    for clock in both_clocks() {
+        let (source, mut queue) = (EventSource::new(), EventQueue::new(&clock));
+        queue.register(&source);
+        thread::spawn(move || {
+            thread::sleep(Duration::from_millis(10));
+            source.emit(7)
+        });
+        assert_eq!(queue.wait_timeout(Duration::MAX).unwrap().into_value(), Some(7));
+        assert!(clock.now() < Time::ZERO + FOREVER);
+    }
+}
+
+#[test]
+fn a_polling_interval_of_zero_still_reaches_the_tick() {
+    for clock in both_clocks() {
+        let timer = clock.timer(Period::from_millis(2)).build();
+        let mut queue: EventQueue = EventQueue::new(&clock);
+        queue.register(&timer);
+        timer.start();
+        assert!(queue.wait_polling(Time::MAX, Duration::ZERO, || false));
+    }
+}
+
+#[test]
+fn a_stall_lasts_at_least_as_long_as_asked() {
+    for clock in both_clocks() {
+        let end = clock.now() + Duration::from_millis(20);
+        clock.stall(Duration::from_millis(20));
+        assert!(clock.now() >= end);
+    }
 }

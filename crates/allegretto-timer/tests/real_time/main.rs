@@ -1,0 +1,19 @@
+//! What holds on a real clock and across threads, however loaded the machine is.
+
+mod callbacks;
+mod floods;
+mod races;
+mod waits;
+mod watchdog;
+
+use allegretto_timer::Clock;
+
+fn real_clock() -> Clock {
+    watchdog::arm();
+    Clock::real().unwrap()
+}
+
+/// A real clock and a manual one, which wait in different ways.
+fn both_clocks() -> [Clock; 2] {
+    [real_clock(), Clock::clone(&Clock::manual())]
+}
