@@ -84,7 +84,7 @@ inspect FILE:
 [group('develop')]
 test:
     cargo test --locked --workspace
-    cargo test --locked --release -p platformer --test stored
+    cargo test --locked --release -p platformer --bin platformer stored
 
 # Check formatting, clippy, rustdoc, each feature alone, and the scripts
 [group('develop')]
@@ -93,3 +93,8 @@ lint:
     cargo clippy --locked --workspace --all-targets -- -D warnings
     RUSTDOCFLAGS="-D warnings" cargo doc --locked --workspace --no-deps
     shellcheck .ci/run scripts/*
+
+# Measure beside Allegro, SDL, tokio and others, and judge each target: [WORKLOAD...] [--save DIR]
+[group('develop')]
+bench *ARGS:
+    cargo run --locked --release -p allegretto-bench -- "$@"

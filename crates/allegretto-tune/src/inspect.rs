@@ -25,8 +25,6 @@ pub(crate) fn describe(path: &Path) -> Result<String> {
         ..
     } = &summary;
     let ending = if summary.complete { "complete" } else { "cut off, as by a crash" };
-    let last_hash =
-        summary.last_hash.map_or(String::new(), |hash| format!(", the last {hash:016x}"));
     let more = if header.chars().count() > HEADER_SHOWN { "..." } else { "" };
     let timers = summary.timers.iter().map(|timer| {
         let RecordedTimer { name, first_period, last_period, rate_changes, due, missed, .. } =
@@ -49,7 +47,7 @@ pub(crate) fn describe(path: &Path) -> Result<String> {
         format!(
             "holds   {frames} frames, {inputs} input events, {user_events} user events, {pauses} pauses"
         ),
-        format!("hashes  {hashes}{last_hash}"),
+        format!("hashes  {hashes}"),
         format!("header  {header:.HEADER_SHOWN$}{more}\n"),
         table(2, ["timer", "rate", "due", "missed"], timers),
         format!("\nstalls  {stalls}"),

@@ -34,8 +34,8 @@ impl Handle {
         Self(Arc::new(Shared { quit, abort, adjustment, waker, game_clock }))
     }
 
-    /// Asks the loop to finish its frame and shut down: its next wait returns
-    /// [`Stop::Quit`](crate::Stop::Quit).
+    /// Asks the loop to finish its frame and shut down: it can still take the steps that are
+    /// pending, and then its wait returns [`Stop::Quit`](crate::Stop::Quit).
     pub fn quit(&self) {
         self.0.quit.store(true, SeqCst);
         self.0.waker.wake();

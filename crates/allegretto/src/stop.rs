@@ -17,29 +17,17 @@ pub enum Stop {
     #[error("the loop would wait for ever: {0}")]
     Starved(String),
     /// A replayed game is not in the state that the recorded one was in.
-    #[error("the replay differs from the recording at step {step}: {}", difference(*recorded, *actual))]
+    #[error("the replay differs from the recording at step {step}: {cause}")]
     #[non_exhaustive]
     Diverged {
         /// How many steps the `game` timer had given.
         step: u64,
-        /// The hash that was recorded there; `None` if the game ended where the recording goes on.
-        recorded: Option<u64>,
-        /// The hash that the game gave; `None` if it gave none.
-        actual: Option<u64>,
+        /// What gave it away, for people to read.
+        cause: &'static str,
     },
     /// The rest of the recording cannot be played.
     #[error(transparent)]
     Replay(#[from] ReplayError),
-}
-
-fn difference(recorded: Option<u64>, actual: Option<u64>) -> String {
-    match (recorded, actual) {
-        (Some(recorded), Some(actual)) => {
-            format!("the state hash is {actual:016x}, and was {recorded:016x}")
-        }
-        (Some(_), None) => "the game did not check its state there".into(),
-        (None, _) => "the game ended, and the recording goes on".into(),
-    }
 }
 
 impl Stop {

@@ -171,7 +171,7 @@ fn the_first_differing_hash_stops_the_replay_and_names_the_step() {
     assert_eq!(count_steps(replaying(Runtime::builder(), &bytes), 1).unwrap(), 40);
     assert_eq!(
         count_steps(replaying(Runtime::builder(), &bytes), 2).unwrap_err().to_string(),
-        "the replay differs from the recording at step 10: the state hash is 0000000000000014, and was 000000000000000a"
+        "the replay differs from the recording at step 10: the state hash is not the recorded one"
     );
 }
 
@@ -180,12 +180,9 @@ fn a_game_that_skips_a_hash_or_ends_early_has_diverged() {
     let bytes = one_second();
     let mut runtime = replaying(Runtime::builder(), &bytes);
     runtime.wait_for(GAME).unwrap();
-    assert!(matches!(
-        runtime.wait(),
-        Err(Stop::Diverged { step: 1, recorded: Some(1), actual: None, .. })
-    ));
+    assert!(matches!(runtime.wait(), Err(Stop::Diverged { step: 1, .. })));
     let runtime = replaying(Runtime::builder(), &bytes);
-    assert!(matches!(runtime.finish(), Err(Stop::Diverged { step: 0, recorded: None, .. })));
+    assert!(matches!(runtime.finish(), Err(Stop::Diverged { step: 0, .. })));
 }
 
 #[test]

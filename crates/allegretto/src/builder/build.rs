@@ -76,9 +76,10 @@ impl<T: Send + 'static> Builder<T> {
     /// Makes a runtime that plays `script` on a manual clock, so a game's real loop runs at once and
     /// the same every time.
     ///
-    /// It never hangs. A wait for something that can never come fails with [`Stop::Starved`], as does
+    /// No wait hangs. One for something that can never come fails with [`Stop::Starved`], as does
     /// a loop that still runs a minute of its own time after the script's end. If a [`Handle`] or an
-    /// event source is alive, its thread first gets five real seconds to act.
+    /// event source is alive, its thread first gets five real seconds to act. A loop that only
+    /// [polls](Runtime::poll) must move the time itself, with [`Clock::stall`].
     ///
     /// [`Stop::Starved`]: crate::Stop::Starved
     /// [`Handle`]: crate::Handle

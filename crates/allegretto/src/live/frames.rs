@@ -7,6 +7,9 @@ use crate::{Clock, Period, Time, Timer};
 /// During a long catch-up the time goes to the steps, and frames only show that the game is alive.
 const FAST_FORWARD_FRAME: Duration = Duration::from_millis(100);
 
+/// Timers that started together drift apart by this little when they rest and resume.
+const GIVE_WAY: Duration = Duration::from_micros(200);
+
 /// What ends a wait, and when a frame is due. A [frame cap](crate::Runtime::set_frame_cap) limits each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -32,6 +35,7 @@ pub(crate) struct Frames {
     pub(super) ticked: bool,
     timer: Timer,
     drawing: bool,
+    gave_way: bool,
     last: Option<Time>,
 }
 
@@ -44,6 +48,7 @@ impl Frames {
             ticked: false,
             timer: clock.timer(Period::MAX).name("frame").backlog(1).build(),
             drawing: true,
+            gave_way: false,
             last: None,
         }
     }
@@ -86,6 +91,13 @@ impl Frames {
     /// would stand still.
     pub(super) fn is_spinning(&self, now: Time, hurry: bool) -> bool {
         self.pacing == Pacing::FreeRunning || (!hurry && self.last == Some(now))
+    }
+
+    /// Whether the frame that is due should let a tick that is `ahead` go first. Drawing would make
+    /// that tick late, and its step would miss the picture. A frame gives way only once.
+    pub(super) fn gives_way(&mut self, ahead: impl FnOnce() -> Duration) -> bool {
+        self.gave_way = self.ticked && !self.gave_way && ahead() < GIVE_WAY;
+        self.gave_way
     }
 
     /// Decides whether this turn has a frame.

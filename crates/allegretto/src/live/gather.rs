@@ -115,7 +115,8 @@ impl<T> Live<T> {
 
         let now = self.clock.now();
         self.frames.stale |= self.frames.pacing == Pacing::EventDriven && !entries.is_empty();
-        if self.frames.take_due(now, demand.fast_forward) {
+        let next_tick = || self.queue.next_deadline().unwrap_or(Time::MAX) - now;
+        if !self.frames.gives_way(next_tick) && self.frames.take_due(now, demand.fast_forward) {
             entries.extend(std::mem::take(&mut self.gap).then_some(Entry::Gap));
             entries.push(Entry::Frame { blend: self.blend() });
         }

@@ -19,12 +19,16 @@ pub(super) enum Record {
     Turn(Times),
     /// A user event is its JSON, or empty if its type is not stored.
     Entry(Entry<Vec<u8>>),
-    Hash(u64),
+    /// A state hash, [folded](fold_hash).
+    Hash(u32),
     /// The runtime was dropped, having given this many steps of all its timers.
-    End {
-        steps: u64,
-        aborted: bool,
-    },
+    End { steps: u64, aborted: bool },
+}
+
+/// Hashes do not compress, and half of one misses a difference once in four billion checks.
+pub(super) fn fold_hash(hash: u64) -> u32 {
+    // A game may pass plain numbers, so every bit has to reach the half that is kept.
+    (hash.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as u32
 }
 
 mod tag {
@@ -58,6 +62,12 @@ mod tag {
     pub(super) const EXPOSED: u8 = 46;
     pub(super) const CLOSE_REQUESTED: u8 = 47;
     pub(super) const QUIT_REQUESTED: u8 = 48;
+
+    /// Plus a drift: a turn after which the game clock ran at normal speed, or stood still. The drift
+    /// is the few microseconds by which it differs from the root clock, the two being read in turn.
+    pub(super) const TURN_RUNNING: u8 = 64;
+    pub(super) const TURN_PAUSED: u8 = 96;
+    pub(super) const DRIFTS: u8 = 32;
 
     /// Plus the timer's number: its next tick, with none missed. Most ticks are this one byte.
     pub(super) const NEXT_TICK: u8 = 128;

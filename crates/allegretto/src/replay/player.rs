@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::codec::{MAX_ENTRIES, Record};
+use super::codec::{MAX_ENTRIES, Record, fold_hash};
 use super::viewer::Viewer;
 use super::{EventCodec, Replay, ReplayFault};
 use crate::live::Live;
@@ -64,8 +64,11 @@ impl<T> Player<T> {
             Some(Record::End { aborted, .. }) => {
                 return Err(if aborted { Stop::Aborted } else { Stop::Quit });
             }
-            Some(Record::Hash(hash)) => {
-                return Err(Stop::Diverged { step, recorded: Some(hash), actual: None });
+            Some(Record::Hash(_)) => {
+                return Err(Stop::Diverged {
+                    step,
+                    cause: "the game did not check its state there",
+                });
             }
             Some(Record::Entry(_)) => {
                 return Err(self.replay.damaged("an entry has no turn").into());
@@ -101,8 +104,8 @@ impl<T> Player<T> {
     /// Compares the game's hash with the recorded one, if one was recorded here.
     pub(crate) fn check(&mut self, hash: u64, step: u64) -> Result<(), Stop> {
         match self.next {
-            Some(Record::Hash(recorded)) if recorded != hash => {
-                Err(Stop::Diverged { step, recorded: Some(recorded), actual: Some(hash) })
+            Some(Record::Hash(recorded)) if recorded != fold_hash(hash) => {
+                Err(Stop::Diverged { step, cause: "the state hash is not the recorded one" })
             }
             Some(Record::Hash(_)) => self.advance().map(drop),
             _ => Ok(()),
@@ -119,8 +122,7 @@ impl<T> Player<T> {
         if self.interrupted || self.next.is_none() || self.has_ended_at(all_steps) {
             return Ok(());
         }
-        let recorded = if let Some(Record::Hash(hash)) = self.next { Some(hash) } else { None };
-        Err(Stop::Diverged { step, recorded, actual: None })
+        Err(Stop::Diverged { step, cause: "the game ended, and the recording goes on" })
     }
 
     /// Takes the viewer's input between turns, and says whether to go on.

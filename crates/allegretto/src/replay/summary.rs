@@ -38,8 +38,6 @@ pub struct Summary {
     pub pauses: u64,
     /// How many state hashes it has.
     pub hashes: u64,
-    /// The last of them.
-    pub last_hash: Option<u64>,
 }
 
 /// One timer in a [`Summary`].
@@ -99,9 +97,7 @@ impl Replay {
                     gap = Some(Stall { start, length: summary.length - start });
                 }
                 Record::Entry(entry) => summary.count(&entry, &mut gap),
-                Record::Hash(hash) => {
-                    (summary.hashes, summary.last_hash) = (summary.hashes + 1, Some(hash))
-                }
+                Record::Hash(_) => summary.hashes += 1,
                 Record::End { .. } => return Ok(Summary { complete: true, ..summary }),
             }
         }

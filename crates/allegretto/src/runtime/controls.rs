@@ -41,7 +41,7 @@ impl<T> Runtime<T> {
         Duration::from_micros(self.delivery.times.paused)
     }
 
-    /// Whether the game clock is paused.
+    /// Whether the game clock was paused at the last wait, or [`pause`](Self::pause) was called since.
     pub fn is_paused(&self) -> bool {
         self.delivery.paused
     }

@@ -58,7 +58,7 @@ fn draw_panel<T>(
     let size =
         (COLUMNS as i32 * CELL.0 + 2 * MARGIN, below_top + below.len() as i32 * CELL.1 + MARGIN);
 
-    let zoom = (canvas.output_size()?.0 / size.0 as u32).clamp(1, 2) as f32;
+    let zoom = (canvas.output_size()?.0 * 2 / 3 / size.0 as u32).max(1) as f32;
     canvas.set_scale(zoom, zoom)?;
     canvas.set_viewport(None);
     canvas.set_clip_rect(None);

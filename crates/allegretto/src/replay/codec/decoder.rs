@@ -29,22 +29,32 @@ impl Decoder {
     pub(in crate::replay) fn next(&mut self) -> Option<Record> {
         Some(match self.bytes.next()? {
             tag::TURN => {
-                let (elapsed, lead, paused): (u64, i64, u64) =
-                    (self.number()?, self.signed()?, self.number()?);
-                let times = &mut self.context.times;
-                times.elapsed = times.elapsed.checked_add(elapsed)?;
-                times.played = times.played.wrapping_add(elapsed).wrapping_add_signed(lead);
-                times.paused = times.paused.wrapping_add(paused);
-                Record::Turn(*times)
+                let (elapsed, played, paused) = (self.number()?, self.number()?, self.number()?);
+                self.turn(elapsed, played, paused)?
+            }
+            short @ tag::TURN_RUNNING..tag::NEXT_TICK => {
+                let elapsed: u64 = self.number()?;
+                let other = elapsed.wrapping_add_signed(unzigzag((short % tag::DRIFTS).into()));
+                let (played, paused) =
+                    if short < tag::TURN_PAUSED { (other, 0) } else { (0, other) };
+                self.turn(elapsed, played, paused)?
             }
             tag::HASH => {
-                let hash = u64::from_le_bytes(*self.bytes.as_slice().first_chunk()?);
-                self.bytes.nth(7);
+                let hash = u32::from_le_bytes(*self.bytes.as_slice().first_chunk()?);
+                self.bytes.nth(3);
                 Record::Hash(hash)
             }
             tag::END => Record::End { steps: self.number()?, aborted: self.number::<u8>()? != 0 },
             tag => Record::Entry(self.entry(tag)?),
         })
+    }
+
+    fn turn(&mut self, elapsed: u64, played: u64, paused: u64) -> Option<Record> {
+        let times = &mut self.context.times;
+        times.elapsed = times.elapsed.checked_add(elapsed)?;
+        times.played = times.played.checked_add(played)?;
+        times.paused = times.paused.checked_add(paused)?;
+        Some(Record::Turn(*times))
     }
 
     fn entry(&mut self, tag: u8) -> Option<Entry<Vec<u8>>> {
@@ -116,8 +126,7 @@ impl Decoder {
     }
 
     fn signed<N: TryFrom<i64>>(&mut self) -> Option<N> {
-        let number: u64 = self.number()?;
-        ((number >> 1) as i64 ^ -((number & 1) as i64)).try_into().ok()
+        unzigzag(self.number()?).try_into().ok()
     }
 
     fn number<N: TryFrom<u64>>(&mut self) -> Option<N> {
@@ -131,4 +140,8 @@ impl Decoder {
         }
         None
     }
+}
+
+fn unzigzag(number: u64) -> i64 {
+    (number >> 1) as i64 ^ -((number & 1) as i64)
 }

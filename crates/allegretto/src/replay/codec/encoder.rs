@@ -1,6 +1,6 @@
 //! Writing records.
 
-use super::{Context, tag};
+use super::{Context, fold_hash, tag};
 use crate::InputEvent;
 use crate::turn::{Entry, Times};
 
@@ -22,12 +22,25 @@ impl Encoder {
             times.played.wrapping_sub(last.played),
             times.paused.wrapping_sub(last.paused),
         ];
-        self.put(tag::TURN, [elapsed, zigzag(played.wrapping_sub(elapsed) as i64), paused]);
+        let drift = |time: u64| {
+            u8::try_from(zigzag(time.wrapping_sub(elapsed) as i64))
+                .ok()
+                .filter(|&drift| drift < tag::DRIFTS)
+        };
+        match (played, paused) {
+            (_, 0) if let Some(drift) = drift(played) => {
+                self.put(tag::TURN_RUNNING + drift, [elapsed])
+            }
+            (0, _) if let Some(drift) = drift(paused) => {
+                self.put(tag::TURN_PAUSED + drift, [elapsed])
+            }
+            _ => self.put(tag::TURN, [elapsed, played, paused]),
+        }
     }
 
     pub(in crate::replay) fn hash(&mut self, hash: u64) {
         self.put(tag::HASH, []);
-        self.bytes.extend(hash.to_le_bytes());
+        self.bytes.extend(fold_hash(hash).to_le_bytes());
     }
 
     pub(in crate::replay) fn end(&mut self, steps: u64, aborted: bool) {
