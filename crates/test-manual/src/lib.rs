@@ -1,0 +1,80 @@
+//! Compiles and runs the Rust in the README and under `docs/`, and checks what those pages point to.
+
+macro_rules! pages {
+    ($($name:ident: $path:literal,)*) => {
+        $(
+            #[cfg(doctest)]
+            #[doc = include_str!(concat!("../../../", $path))]
+            mod $name {}
+        )*
+
+        #[cfg(test)]
+        const PAGES: &[&str] = &[$($path,)*];
+    };
+}
+
+pages! {
+    readme: "README.md",
+    allegro: "docs/allegro.md",
+    architecture: "docs/architecture.md",
+    guarantees: "docs/guarantees.md",
+    guide: "docs/guide.md",
+    performance: "docs/performance.md",
+    platformer: "docs/platformer.md",
+    replay: "docs/replay.md",
+    time: "docs/time.md",
+    tuning: "docs/tuning.md",
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+    use std::path::{Path, PathBuf};
+
+    use super::PAGES;
+
+    fn root() -> PathBuf {
+        Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
+    }
+
+    fn rust_under(folder: &Path) -> String {
+        let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+        let texts = entries.map(|path| match path.extension() {
+            _ if path.is_dir() => rust_under(&path),
+            Some(extension) if extension == "rs" => fs::read_to_string(path).unwrap(),
+            _ => String::new(),
+        });
+        texts.collect()
+    }
+
+    #[test]
+    fn every_page_is_compiled() {
+        for entry in fs::read_dir(root().join("docs")).unwrap() {
+            let name = format!("docs/{}", entry.unwrap().file_name().display());
+            assert!(!name.ends_with(".md") || PAGES.contains(&&*name), "{name}");
+        }
+    }
+
+    #[test]
+    fn every_link_to_a_file_leads_somewhere() {
+        for page in PAGES.iter().map(|page| root().join(page)) {
+            let text = fs::read_to_string(&page).unwrap();
+            let targets = text.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next());
+            for target in targets.filter(|target| !target.is_empty() && !target.contains("://")) {
+                assert!(page.with_file_name(target).exists(), "{}: {target}", page.display());
+            }
+        }
+    }
+
+    #[test]
+    fn every_test_that_backs_a_guarantee_exists() {
+        let code = ["crates", "examples"].map(|folder| rust_under(&root().join(folder))).concat();
+        let page = fs::read_to_string(root().join("docs/guarantees.md")).unwrap();
+        let quoted = page.split('`').skip(1).step_by(2);
+        let names = Vec::from_iter(quoted.filter(|word| word.matches('_').count() >= 3));
+        assert!(!names.is_empty());
+        for name in names {
+            assert!(code.contains(&format!("fn {name}(")), "{name}");
+        }
+    }
+}
