@@ -41,7 +41,7 @@ enum TimeSource {
 #[derive(Debug)]
 struct State {
     schedule: Schedule,
-    /// Whether a consumer has posted since the thread last looked.
+    /// Whether some call has posted since the thread last looked.
     attended: bool,
     /// The thread sleeps for this deadline, and must be woken for an earlier one.
     thread_deadline: Time,
@@ -115,6 +115,7 @@ impl Core {
     pub(crate) fn change<R>(&self, call: impl FnOnce(&mut Schedule, Time) -> R) -> R {
         let mut state = self.state.lock();
         let result = call(&mut state.schedule, self.now());
+        state.attended = true;
         if let Some(deadline) = state.schedule.next_deadline()
             && deadline < state.thread_deadline
         {

@@ -59,6 +59,8 @@ pub struct EventQueue<T = ()> {
     spin: Spin,
     /// When the last sleep ended.
     woke: Time,
+    /// Whether the last sleep was cut short almost at once, as by a stream of user events.
+    streaming: bool,
     clock: Clock,
 }
 
@@ -75,6 +77,7 @@ impl<T: Send + 'static> EventQueue<T> {
             drained: Vec::new(),
             spin: Spin::new(),
             woke: Time::ZERO,
+            streaming: false,
             clock: clock.clone(),
         }
     }
@@ -176,22 +179,24 @@ impl<T> EventQueue<T> {
         core.attend(*key, |schedule, _| schedule.account(*key))
     }
 
-    fn fill_front(&mut self) -> Option<&Message<T>> {
-        if self.front.is_none() {
+    fn pop(&mut self) -> Option<Message<T>> {
+        self.front.take().or_else(|| self.port.inbox.pop()).or_else(|| {
             // A tick that is not posted yet comes after all that is.
-            self.front = self.port.inbox.pop().or_else(|| {
-                self.port.post_due();
-                self.port.inbox.pop()
-            });
-        }
+            self.port.post_due();
+            self.port.inbox.pop()
+        })
+    }
+
+    fn fill_front(&mut self) -> Option<&Message<T>> {
+        self.front = self.pop();
         self.front.as_ref()
     }
 
     fn take(&mut self, fate: Fate) -> Option<QueueEvent<T>> {
         loop {
-            self.fill_front();
+            let message = self.pop()?;
             let Port { core, key, .. } = &self.port;
-            let event = match self.front.take()? {
+            let event = match message {
                 Message::Notice(notice) => {
                     core.attend(*key, |schedule, now| schedule.take(*key, notice, fate, now))
                 }

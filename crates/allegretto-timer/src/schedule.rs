@@ -9,6 +9,7 @@ mod backlog;
 mod cadence;
 mod clock_tree;
 mod clocks;
+mod ladder;
 mod queues;
 mod timers;
 

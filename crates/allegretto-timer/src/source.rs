@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::atomic::{AtomicU32, Ordering, fence};
 use std::sync::{Arc, Weak};
 
+use crossbeam_utils::CachePadded;
 use parking_lot::Mutex;
 use smallvec::SmallVec;
 
@@ -47,13 +48,26 @@ struct Link<T> {
     port: Port<T>,
     /// Where the queue keeps its [`Subscription`].
     slot: usize,
-    pending: Arc<AtomicU32>,
+    tally: Arc<Tally>,
+    /// An earlier reading of `tally.taken`, good until the backlog seems full.
+    taken: u32,
 }
 
 /// The queue's side of a registration.
 pub(crate) struct Subscription<T> {
     source: Weak<Shared<T>>,
-    pending: Arc<AtomicU32>,
+    tally: Arc<Tally>,
+}
+
+/// A registration's events. Each count wraps, and has one writer and a cache line of its own.
+#[derive(Default)]
+struct Tally {
+    sent: CachePadded<AtomicU32>,
+    taken: CachePadded<AtomicU32>,
+}
+
+fn count_one(count: &AtomicU32) {
+    count.store(count.load(Ordering::Relaxed).wrapping_add(1), Ordering::Relaxed);
 }
 
 /// A value that [`EventSource::emit`] could not post, on its way back to the sender.
@@ -98,6 +112,24 @@ impl<T> EventSource<T> {
     where
         T: Clone + Send + 'static,
     {
+        let mut state = self.0.state.lock();
+        if let State { links, backlog, .. } = &mut *state
+            && let [link] = &mut links[..]
+            && !link.port.is_paused()
+            && link.has_room(*backlog)
+        {
+            link.post(self.id(), value);
+            return Ok(());
+        }
+        drop(state);
+        self.emit_to_all(value)
+    }
+
+    /// The general case of [`emit`](Self::emit), which takes twice as long.
+    fn emit_to_all(&self, value: T) -> Result<(), Refused<T>>
+    where
+        T: Clone,
+    {
         // `Clone` and `Drop` are the user's code, so the copies come and go outside the lock.
         let mut copies = Vec::new();
         loop {
@@ -116,9 +148,7 @@ impl<T> EventSource<T> {
             }
             let values = std::iter::once(value).chain(std::iter::from_fn(|| copies.pop()));
             for (index, value) in listeners.into_iter().zip(values) {
-                let link = &state.links[index];
-                link.pending.fetch_add(1, Ordering::Relaxed);
-                link.port.emit(link.slot, self.id(), value);
+                state.links[index].post(self.id(), value);
             }
             return Ok(());
         }
@@ -155,20 +185,21 @@ impl<T> EventSource<T> {
     /// Takes over a subscription that has no source, with the events that it has pending.
     pub(crate) fn subscribe(&self, port: Port<T>, slot: usize, subscription: &mut Subscription<T>) {
         subscription.source = Arc::downgrade(&self.0);
-        let pending = Arc::clone(&subscription.pending);
-        self.0.state.lock().links.push(Link { port, slot, pending });
+        let tally = Arc::clone(&subscription.tally);
+        let taken = tally.taken.load(Ordering::Relaxed);
+        self.0.state.lock().links.push(Link { port, slot, tally, taken });
     }
 }
 
 impl<T> State<T> {
     /// The links that would get a value now.
-    fn listeners(&self) -> Result<SmallVec<[usize; 4]>, Refusal> {
+    fn listeners(&mut self) -> Result<SmallVec<[usize; 4]>, Refusal> {
         let mut listeners = SmallVec::new();
-        for (index, link) in self.links.iter().enumerate() {
+        for (index, link) in self.links.iter_mut().enumerate() {
             if link.port.is_paused() {
                 continue;
             }
-            if link.port.is_refusing() || link.pending.load(Ordering::Relaxed) >= self.backlog {
+            if !link.has_room(self.backlog) {
                 return Err(Refusal::Full);
             }
             listeners.push(index);
@@ -177,14 +208,29 @@ impl<T> State<T> {
     }
 }
 
+impl<T> Link<T> {
+    fn has_room(&mut self, backlog: u32) -> bool {
+        let sent = self.tally.sent.load(Ordering::Relaxed);
+        if sent.wrapping_sub(self.taken) >= backlog {
+            self.taken = self.tally.taken.load(Ordering::Relaxed);
+        }
+        sent.wrapping_sub(self.taken) < backlog && !self.port.is_refusing()
+    }
+
+    fn post(&self, source: SourceId, value: T) {
+        count_one(&self.tally.sent);
+        self.port.emit(self.slot, source, value);
+    }
+}
+
 impl<T> Subscription<T> {
     pub(crate) fn vacant() -> Self {
-        Self { source: Weak::new(), pending: Arc::default() }
+        Self { source: Weak::new(), tally: Arc::default() }
     }
 
     /// Makes room for another event.
     pub(crate) fn release_one(&self) {
-        self.pending.fetch_sub(1, Ordering::Relaxed);
+        count_one(&self.tally.taken);
     }
 
     /// How many events the source left behind, if it is gone.
@@ -192,7 +238,9 @@ impl<T> Subscription<T> {
         let gone = self.source.strong_count() == 0;
         // See all that the source emitted before it was dropped.
         fence(Ordering::Acquire);
-        gone.then(|| self.pending.load(Ordering::Relaxed))
+        let [sent, taken] =
+            [&self.tally.sent, &self.tally.taken].map(|count| count.load(Ordering::Relaxed));
+        gone.then(|| sent.wrapping_sub(taken))
     }
 
     /// Whether the source is gone and its events have all been taken.

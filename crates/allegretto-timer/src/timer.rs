@@ -73,7 +73,8 @@ impl TimerBuilder {
     pub fn build(self) -> Timer {
         let Self { clock, period, name, backlog, one_shot } = self;
         let (id, cadence) = (SourceId::unique(), Cadence::new(period, one_shot));
-        let key = (clock.core())
+        let key = clock
+            .core()
             .with(|schedule, _| schedule.add_timer(id, clock.key(), cadence, backlog.max(1)));
         Timer(Arc::new(Handle { clock, key, id, name: name.into() }))
     }

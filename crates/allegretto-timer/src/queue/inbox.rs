@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering};
 use std::time::Duration;
 
 use crossbeam_channel::{Receiver, Sender, select_biased};
+use crossbeam_utils::CachePadded;
 use parking_lot::{Mutex, MutexGuard};
 
 use crate::engine::Core;
@@ -37,8 +38,8 @@ pub(super) struct Inbox<T> {
     sender: Sender<Message<T>>,
     receiver: Receiver<Message<T>>,
     /// Messages that have left the channel, and come before those still in it. Only a sweep ever
-    /// competes with the consumer for this lock.
-    staged: Mutex<VecDeque<Message<T>>>,
+    /// competes with the consumer for this lock, so it stays off the senders' cache line.
+    staged: CachePadded<Mutex<VecDeque<Message<T>>>>,
     /// Holds at most one ring, which makes a waiter look again.
     pub(super) bell: Sender<()>,
     ringing: Receiver<()>,
@@ -56,7 +57,7 @@ impl<T> Inbox<T> {
         Self {
             sender,
             receiver,
-            staged: Mutex::default(),
+            staged: CachePadded::default(),
             bell,
             ringing,
             deadline: AtomicU64::new(Time::MAX.as_nanos()),

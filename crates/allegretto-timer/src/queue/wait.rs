@@ -14,6 +14,14 @@ const CROWD: usize = 1_000;
 /// The least time from one wake-up to the next in a crowd.
 const CROWD_SPACING: Duration = Duration::from_millis(1);
 
+/// Events that end a sleep this soon are a stream. Sleeping between them would cost their sender a
+/// system call for each.
+const STREAM_GAP: Duration = Duration::from_micros(50);
+
+/// How long to wait for more of a stream, without looking: each look takes a cache line from the
+/// sender. It costs less than a sleep, so it is not charged to the spin budget.
+const LINGER: Duration = Duration::from_micros(4);
+
 /// A manual clock moves one polling interval at a time, so zero would hold it still for good.
 const MIN_INTERVAL: Duration = Duration::from_micros(1);
 
@@ -143,6 +151,7 @@ impl<T> EventQueue<T> {
                 self.spin.overshot(now - until);
             }
             let found = look(self);
+            self.streaming |= found.is_some() && rest == Rest::Lingered;
             // A manual clock may have reached `Time::MAX`, which is no limit.
             if found.is_some() || polled || (now >= limit && limit != Time::MAX) {
                 return found;
@@ -170,12 +179,20 @@ impl<T> EventQueue<T> {
             return self.spin_until(target);
         }
 
+        if std::mem::take(&mut self.streaming) && now + LINGER < wake {
+            while self.port.core.now() < now + LINGER {
+                std::hint::spin_loop();
+            }
+            return Rest::Lingered;
+        }
+
         // Equal hops: a last poll just before `wake` could overshoot the deadline itself.
         let hops = (wake - now).as_nanos().div_ceil(interval.as_nanos());
         let hop = Duration::from_nanos(((wake - now).as_nanos() / hops) as u64);
         sharpen_sleep();
         let timed_out = self.sleep(hop);
         self.woke = self.port.core.now();
+        self.streaming = !timed_out && self.woke < now + STREAM_GAP && self.spin.budget() > 0.0;
         if timed_out && hops == 1 && !crowded {
             Rest::Slept { until: wake, ahead_of: target }
         } else {
@@ -232,6 +249,8 @@ enum Rest {
     Slept { until: Time, ahead_of: Time },
     /// It spun all the way to its target.
     Spun,
+    /// It let a stream of user events get ahead.
+    Lingered,
     /// Anything else.
     Interrupted,
 }

@@ -1,10 +1,8 @@
 //! Which of a queue's timers is due next.
 
-use std::cmp::Reverse;
-use std::collections::binary_heap::{BinaryHeap, PeekMut};
-
 use super::TimerKey;
 use super::clock_tree::{ClockKey, ClockTree};
+use super::ladder::Ladder;
 use crate::Time;
 
 /// One timer's next tick. Ordered by deadline, then by when the timer was started.
@@ -17,10 +15,10 @@ pub(super) struct Entry {
     pub(super) revision: u32,
 }
 
-/// A queue's next ticks, in a heap for each clock, so that pausing a clock moves no entry.
+/// A queue's next ticks, in a lane for each clock, so that pausing a clock moves no entry.
 ///
-/// A heap cannot remove from its middle. An outdated entry stays until it reaches the top, or until
-/// its heap has doubled; the `is_current` arguments tell the two kinds apart.
+/// A lane cannot remove from its middle. An outdated entry stays until it nears the front, or until
+/// its lane has doubled; the `is_current` arguments tell the two kinds apart.
 #[derive(Debug, Default)]
 pub(super) struct Agenda {
     lanes: Vec<Lane>,
@@ -29,8 +27,8 @@ pub(super) struct Agenda {
 #[derive(Debug)]
 struct Lane {
     clock: ClockKey,
-    heap: BinaryHeap<Reverse<Entry>>,
-    /// The top entry's deadline on the root clock.
+    entries: Ladder<Entry>,
+    /// The first entry's deadline on the root clock.
     next: Option<Time>,
     compact_at: usize,
 }
@@ -47,14 +45,14 @@ pub(super) struct First {
 impl Agenda {
     pub(super) fn first(&self) -> Option<First> {
         let tops = self.lanes.iter().enumerate().filter_map(|(index, lane)| {
-            Some(First { lane: index, entry: lane.heap.peek()?.0, deadline: lane.next? })
+            Some(First { lane: index, entry: *lane.entries.first()?, deadline: lane.next? })
         });
         tops.min_by_key(|first| (first.deadline, first.entry.start_order))
     }
 
     /// About how many timers are running.
     pub(super) fn len(&self) -> usize {
-        self.lanes.iter().map(|lane| lane.heap.len()).sum()
+        self.lanes.iter().map(|lane| lane.entries.len()).sum()
     }
 
     /// Moves the first entry on to its timer's next deadline, or removes it.
@@ -66,11 +64,7 @@ impl Agenda {
         is_current: impl Fn(&Entry) -> bool,
     ) {
         let lane = &mut self.lanes[first.lane];
-        match (next, lane.heap.peek_mut()) {
-            (Some(deadline), Some(mut top)) => top.0.deadline = deadline,
-            (None, Some(top)) => _ = PeekMut::pop(top),
-            (_, None) => {}
-        }
+        lane.entries.replace_first(next.map(|deadline| Entry { deadline, ..first.entry }));
         lane.refresh(clocks, is_current);
     }
 
@@ -83,11 +77,13 @@ impl Agenda {
         is_current: impl Fn(&Entry) -> bool,
     ) {
         let lane = self.lane(clock);
-        if lane.heap.len() >= lane.compact_at {
-            lane.heap.retain(|entry| is_current(&entry.0));
-            lane.compact_at = (2 * lane.heap.len()).max(Lane::FIRST_COMPACTION);
+        if lane.entries.len() >= lane.compact_at {
+            lane.entries.retain(&is_current);
+            lane.compact_at = (2 * lane.entries.len()).max(Lane::FIRST_COMPACTION);
         }
-        lane.heap.extend(entry.map(Reverse));
+        if let Some(entry) = entry {
+            lane.entries.push(entry);
+        }
         lane.refresh(clocks, is_current);
     }
 
@@ -107,7 +103,7 @@ impl Agenda {
             Some(index) => &mut self.lanes[index],
             None => self.lanes.push_mut(Lane {
                 clock,
-                heap: BinaryHeap::with_capacity(Lane::FIRST_COMPACTION),
+                entries: Ladder::with_capacity(Lane::FIRST_COMPACTION),
                 next: None,
                 compact_at: Lane::FIRST_COMPACTION,
             }),
@@ -119,9 +115,8 @@ impl Lane {
     const FIRST_COMPACTION: usize = 16;
 
     fn refresh(&mut self, clocks: &ClockTree, is_current: impl Fn(&Entry) -> bool) {
-        while self.heap.peek().is_some_and(|top| !is_current(&top.0)) {
-            self.heap.pop();
-        }
-        self.next = (self.heap.peek()).and_then(|top| clocks.root_time(self.clock, top.0.deadline));
+        self.entries.settle(is_current);
+        self.next =
+            self.entries.first().and_then(|first| clocks.root_time(self.clock, first.deadline));
     }
 }
