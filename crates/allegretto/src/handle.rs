@@ -35,7 +35,8 @@ impl Handle {
     }
 
     /// Asks the loop to finish its frame and shut down: it can still take the steps that are
-    /// pending, and then its wait returns [`Stop::Quit`](crate::Stop::Quit).
+    /// pending, and then its wait returns [`Stop::Quit`](crate::Stop::Quit). A replay quits where
+    /// the recorded run did instead.
     pub fn quit(&self) {
         self.0.quit.store(true, SeqCst);
         self.0.waker.wake();

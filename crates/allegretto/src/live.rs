@@ -2,6 +2,7 @@
 //!
 //! Everything that could differ from one run to the next happens here, and leaves as a [`Turn`].
 
+mod collect;
 mod cursor;
 mod focus;
 mod frames;

@@ -203,6 +203,13 @@ fn an_abort_in_the_middle_of_a_frame_replays_to_the_same_step() {
 }
 
 #[test]
+fn a_thread_that_quits_early_does_not_cut_a_replay_short() {
+    let runtime = replaying(Runtime::builder(), &one_second());
+    runtime.handle().quit();
+    assert_eq!(count_steps(runtime, 1).unwrap(), 40);
+}
+
+#[test]
 fn a_panic_leaves_a_recording_that_leads_up_to_it() {
     let game = |mut runtime: Runtime| {
         let panic = catch_unwind(AssertUnwindSafe(move || {

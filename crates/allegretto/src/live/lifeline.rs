@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use signal_hook::consts::{SIGINT, SIGTERM};
 
-use crate::{Clock, Handle, Time};
+use crate::{Clock, Time};
 
 /// Looking at a process is a system call, so it is not done for every tick.
 const PROCESS_POLL: Duration = Duration::from_millis(50);
@@ -35,18 +35,17 @@ impl Lifeline {
         self.signals.is_some() || self.process.is_some()
     }
 
-    pub(crate) fn check(&mut self, clock: &Clock, handle: &Handle) {
-        if self.signals.is_some() && HANDLERS.caught.load(SeqCst) {
-            handle.quit();
-        }
+    /// Whether a signal has come, or the process has died.
+    pub(crate) fn is_cut(&mut self, clock: &Clock) -> bool {
         if let Some(process) = &self.process
             && clock.now() >= self.next_look
         {
-            self.next_look = clock.now() + PROCESS_POLL;
             if !process.is_alive() {
-                handle.quit();
+                return true;
             }
+            self.next_look = clock.now() + PROCESS_POLL;
         }
+        self.signals.is_some() && HANDLERS.caught.load(SeqCst)
     }
 }
 

@@ -132,8 +132,10 @@ impl Viewer {
     /// Takes the live input, and says whether to go on.
     pub(super) fn look<T>(&mut self, live: &mut Live<T>) -> bool {
         live.backend.pump(&mut Pump::new(&self.clock, self.start, &mut live.pumped));
-        live.limits.lifeline.check(&self.clock, &live.handle);
-        let mut quit = live.handle.is_quitting() || self.clock.now() >= self.limit;
+        // Not the handle's quit: the recording has that in its place, and a thread could be early.
+        let mut quit = live.limits.lifeline.is_cut(&self.clock)
+            || live.handle.is_aborted()
+            || self.clock.now() >= self.limit;
         for event in live.pumped.drain(..) {
             match event {
                 InputEvent::Quit | InputEvent::CloseRequested => quit = true,
