@@ -103,6 +103,7 @@ fn a_file_reads_the_same_however_it_was_typed_or_saved() {
         b"[Timers.GAME]\n\tRate = 5994/100\n",
         "[timers]\ngame = \u{201c}59.94\u{a0}Hz\u{201d}\n".as_bytes(),
         b"timers.game = { rate = 59.94, backlog = 5 }\n",
+        b"timers.game = {\n  rate = 59.94,\n  backlog = 5,\n}\nspeed = 1 x\n",
         &utf16,
     ] {
         assert_eq!(
@@ -175,6 +176,35 @@ fn a_huge_or_endless_file_is_refused_unread() {
     assert!(read("#".repeat(1_000_001)).unwrap_err().contains("over 1 MB"));
     assert_eq!(read("#".repeat(1_000_000)), Ok(Period::from_hz(40)));
     assert!(TimersFile::read("/dev/zero").unwrap_err().to_string().contains("not a regular file"));
+}
+
+#[test]
+fn a_file_that_would_take_long_to_read_is_refused() {
+    let keys = |count| String::from_iter((0..count).map(|key| format!("k{key} = 1\n")));
+    let long_name = format!("[timers.{}]\n{}", "n".repeat(100_000), keys(100));
+    assert!(read(long_name).unwrap_err().ends_with("a name has at most 256 bytes"));
+    assert!(read(keys(10_001)).unwrap_err().contains("over 10,000 values"));
+}
+
+#[test]
+fn an_added_value_goes_to_its_own_timer_in_any_layout() {
+    let game = Runtime::builder().timer("pirate", Period::from_hz(10));
+    for (before, after) in [
+        ("[timers]\npirate = 5", "[timers]\npirate = { rate = \"5\", backlog = 3 }"),
+        ("timers = { pirate = 5 }", "timers = { pirate = { rate = \"5\", backlog = 3 } }"),
+        ("timers = { pirate.rate = 5 }", "timers = { pirate.rate = 5, pirate.backlog = 3 }"),
+        ("timers.pirate = {\n rate = 50\n}", "timers.pirate = {\n rate = 50, backlog = 3\n}"),
+        ("[timers.pirate]\n'rate' = 5", "[timers.pirate]\nbacklog = 3\n'rate' = 5"),
+        (
+            "\u{feff}timers.pirate.rate = 5",
+            "\u{feff}timers.pirate.backlog = 3\ntimers.pirate.rate = 5",
+        ),
+    ] {
+        let mut file = TimersFile::new("timers.toml", before);
+        file.set(&game, "pirate.backlog", "3").unwrap();
+        assert_eq!(file.text(), after);
+        file.check(&game).unwrap();
+    }
 }
 
 #[test]

@@ -60,12 +60,18 @@ pub(super) fn mask(text: &str) -> String {
 }
 
 /// Where lines of the form `key = value` have a value of two bytes or more with no quotes or brackets.
+/// Lines between braces are left as they are, since a comma there ends a value.
 fn bare_values(text: &str) -> impl Iterator<Item = Range<usize>> {
-    let mut next_line = 0;
+    let (mut next_line, mut depth) = (0, 0_usize);
     text.split_inclusive('\n').filter_map(move |line| {
         let start = next_line;
         next_line += line.len();
-        let (key, rest) = line.split('#').next()?.split_once('=')?;
+        let (line, braced) = (line.split('#').next()?, depth > 0);
+        for unquoted in line.split(['"', '\'']).step_by(2) {
+            depth += unquoted.matches('{').count();
+            depth = depth.saturating_sub(unquoted.matches('}').count());
+        }
+        let (key, rest) = line.split_once('=').filter(|_| !braced)?;
         let value = rest.trim();
         let start = start + key.len() + 1 + (rest.len() - rest.trim_start().len());
         let bare = value.len() >= 2 && !value.contains(['"', '\'', '[', ']', '{', '}']);

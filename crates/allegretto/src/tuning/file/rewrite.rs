@@ -3,7 +3,7 @@
 use toml_edit::Value;
 
 use super::TimersFile;
-use super::values::Found;
+use super::values::{Found, Layout};
 use crate::Builder;
 use crate::tuning::settings::{Key, Settings, quote};
 use crate::tuning::{Setting, TuningError, text};
@@ -26,13 +26,12 @@ impl TimersFile {
         let literal = if is_number { value.into() } else { Value::from(value).to_string() };
 
         let values = self.values()?;
-        let find = |key| values.iter().find(|found| found.key(&settings) == Ok(key));
-        if let Some(found) = find(key) {
-            self.text.replace_range(found.span.clone(), &literal);
-            return Ok(settings.get(key));
-        }
+        let find = |key| values.iter().find(|found| found.sets(key, &settings));
         let mut edited = self.clone();
         match key {
+            _ if let Some(found) = find(key) => {
+                edited.text.replace_range(found.span.clone(), &literal)
+            }
             Key::Rate(timer) => {
                 edited.add_to_timer(&settings, timer, "rate", &literal, find(Key::Backlog(timer)))
             }
@@ -42,10 +41,13 @@ impl TimersFile {
             _ => edited
                 .insert(self.first_setting(), &format!("{} = {literal}\n", settings.name(key))),
         }
-        if edited.values().is_err() {
+        if !edited
+            .values()
+            .is_ok_and(|values| values.iter().any(|found| found.sets(key, &settings)))
+        {
             return Err(self.error(
                 None,
-                format!("cannot add {} to a file laid out like this; add it by hand", quote(name)),
+                format!("cannot set {} in a file laid out like this; do it by hand", quote(name)),
             ));
         }
         *self = edited;
@@ -68,14 +70,22 @@ impl TimersFile {
             return self
                 .insert(self.text.len(), &format!("{gap}\n[timers.{name}]\n{key} = {literal}\n"));
         };
-        let line_start = self.text[..other.span.start].rfind(['\n', '\r']).map_or(0, |at| at + 1);
-        let left = self.text[line_start..other.span.start].to_owned();
-        match left.to_ascii_lowercase().rfind(&other.key.to_ascii_lowercase()) {
-            _ if left.contains('{') => self.insert(other.span.end, &format!(", {key} = {literal}")),
-            // The same indent and dotted path as the other's.
-            Some(at) => self.insert(line_start, &format!("{}{key} = {literal}\n", &left[..at])),
-            // `game = 40`, which has no room for a second value.
-            None => {
+        // The new key gets the same indent and dotted path as the other's.
+        let back_to = |marks: &[char], end: usize| {
+            let path = self.text[..end].rsplit(marks).next().unwrap_or_default();
+            (end - path.len(), path.to_owned())
+        };
+        match other.layout {
+            Layout::Line(start) => {
+                let (at, path) = back_to(&['\n', '\r', text::BYTE_ORDER_MARK], start);
+                self.insert(at, &format!("{path}{key} = {literal}\n"));
+            }
+            Layout::Braced(start) => {
+                let (_, path) = back_to(&['\n', '\r', '{', ','], start);
+                self.insert(other.span.end, &format!(", {}{key} = {literal}", path.trim_start()));
+            }
+            // It has no room for a second value.
+            Layout::RateAlone => {
                 let rate = Value::from(&other.value);
                 self.text.replace_range(
                     other.span.clone(),

@@ -9,6 +9,11 @@ use crate::tuning::settings::{Key, Settings, quote, unknown};
 use crate::tuning::value::fold;
 use crate::tuning::{Origin, TuningError, text};
 
+/// Each of a timer's values carries its name and looks it up. With no limits, a file well under 1 MB
+/// could take minutes and gigabytes.
+const MAX_NAME_BYTES: usize = 256;
+const MAX_VALUES: usize = 10_000;
+
 /// A value in the file.
 pub(super) struct Found {
     /// The timer's name, or none for a setting of the loop.
@@ -17,6 +22,18 @@ pub(super) struct Found {
     pub(super) value: String,
     pub(super) span: Range<usize>,
     pub(super) origin: Origin,
+    pub(super) layout: Layout,
+}
+
+/// How a value is written, which decides how another can go beside it.
+#[derive(Clone, Copy)]
+pub(super) enum Layout {
+    /// On a line of its own, with the last part of its key starting at this byte.
+    Line(usize),
+    /// The same, but between braces.
+    Braced(usize),
+    /// `game = 40`.
+    RateAlone,
 }
 
 impl TimersFile {
@@ -32,23 +49,41 @@ impl TimersFile {
                 format!("not valid TOML: {}", error.message().replace('\n', "; ")),
             )
         })?;
-        let entries =
-            |table| entries(table).map(|(name, span, item)| (name, self.origin(line(span)), item));
+        let entries = |table| {
+            entries(table).map(|(name, span, item)| {
+                let start = span.as_ref().map_or(0, |span| span.start);
+                (name, start, self.origin(line(span)), item)
+            })
+        };
 
         let mut values = Vec::new();
-        for (name, origin, item) in entries(document.as_table()) {
+        let mut add = |timer, key, layout, origin, item| {
+            if values.len() == MAX_VALUES {
+                return Err(
+                    self.error(None, "it has over 10,000 values, so it is not a timers file")
+                );
+            }
+            self.found(timer, key, layout, origin, item).map(|found| values.push(found))
+        };
+        for (name, start, origin, item) in entries(document.as_table()) {
             let Some(timers) = item.as_table_like().filter(|_| fold(name) == "timers") else {
-                values.push(self.found(None, name, origin, item)?);
+                add(None, name, Layout::Line(start), origin, item)?;
                 continue;
             };
-            for (name, origin, item) in entries(timers) {
+            for (name, _, origin, item) in entries(timers) {
+                if name.len() > MAX_NAME_BYTES {
+                    let cause =
+                        format!("timer {}: a name has at most {MAX_NAME_BYTES} bytes", quote(name));
+                    return Err(TuningError::new(origin, cause));
+                }
                 let timer = Some((name.to_owned(), origin.clone()));
                 let Some(keys) = item.as_table_like() else {
-                    values.push(self.found(timer, "rate", origin, item)?);
+                    add(timer, "rate", Layout::RateAlone, origin, item)?;
                     continue;
                 };
-                for (key, origin, item) in entries(keys) {
-                    values.push(self.found(timer.clone(), key, origin, item)?);
+                let layout = if item.is_inline_table() { Layout::Braced } else { Layout::Line };
+                for (key, start, origin, item) in entries(keys) {
+                    add(timer.clone(), key, layout(start), origin, item)?;
                 }
             }
         }
@@ -59,6 +94,7 @@ impl TimersFile {
         &self,
         timer: Option<(String, Origin)>,
         key: &str,
+        layout: Layout,
         origin: Origin,
         item: &Item,
     ) -> Result<Found, TuningError> {
@@ -75,11 +111,25 @@ impl TimersFile {
             _ if raw.starts_with(|c: char| c.is_ascii_digit()) => raw.replace('_', ""),
             _ => raw.into(),
         };
-        Ok(Found { timer, key: key.into(), value, span, origin })
+        Ok(Found { timer, key: key.into(), value, span, origin, layout })
     }
 }
 
 impl Found {
+    /// Whether this is the value of `key`.
+    pub(super) fn sets(&self, key: Key, settings: &Settings) -> bool {
+        // The names come first, since `key` is slow to fail: it looks for the nearest valid name.
+        let (timer, name) = match key {
+            Key::Rate(timer) => (Some(timer), "rate".into()),
+            Key::Backlog(timer) => (Some(timer), "backlog".into()),
+            _ => (None, settings.name(key)),
+        };
+        fold(&self.key) == name
+            && self.timer.as_ref().map(|(name, _)| fold(name))
+                == timer.map(|timer| fold(&settings.timers[timer].name))
+            && self.key(settings) == Ok(key)
+    }
+
     pub(super) fn key(&self, settings: &Settings) -> Result<Key, TuningError> {
         let here = |cause| TuningError::new(self.origin.clone(), cause);
         let of_the_loop =
