@@ -5,6 +5,8 @@ pub(crate) mod controls;
 mod demo;
 mod edit;
 mod ending;
+#[cfg(test)]
+mod endurance;
 mod game;
 mod launch;
 mod output;
