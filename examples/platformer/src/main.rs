@@ -79,7 +79,7 @@ fn advance(world: &mut World, step: &Step, runtime: &mut Runtime) -> Result<(), 
 /// Plays the built-in levels from `first` on, and then the ending.
 fn play_from(game: &mut Game, first: usize) -> Result<()> {
     let mut finished = Vec::new();
-    for level in (first..).map_while(Level::built_in) {
+    for level in (first..=Level::COUNT).map_while(Level::built_in) {
         match play(game, &level)? {
             Some(world) => finished.push(world),
             None => return Ok(()),

@@ -190,3 +190,10 @@ fn the_editor_asks_before_unsaved_work_is_lost() {
     let script = close(close(click(begun(), (200, 60))));
     assert_eq!(run_script(Start::Editor, script).elapsed.as_secs(), 1);
 }
+
+#[test]
+fn a_recordings_header_may_name_any_level_number() {
+    for number in [0, usize::MAX] {
+        run_script(Start::BuiltIn(number), begun());
+    }
+}

@@ -134,3 +134,12 @@ fn a_trace_has_waits_ticks_steps_and_frames() {
         assert!(trace.iter().any(|event| event["name"] == name), "{name}");
     }
 }
+
+#[test]
+fn a_level_saved_as_utf_16_is_told_so() {
+    let folder = Folder::new();
+    let text = "\u{feff}platformer-level v1\nname: Test\nSG\n".encode_utf16();
+    fs::write(folder.path("wide.txt"), Vec::from_iter(text.flat_map(u16::to_le_bytes))).unwrap();
+    let output = folder.game("--headless --level wide.txt --seconds 0").output().unwrap();
+    assert!(String::from_utf8_lossy(&output.stderr).contains("save it as UTF-8"), "{output:?}");
+}
