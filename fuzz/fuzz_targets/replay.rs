@@ -1,0 +1,96 @@
+//! A recording is refused or played, without a panic, a hang or a huge allocation.
+//!
+//! Checksums stop nearly every change to a real file. So an input is also taken as a header on one
+//! line and then records, and wrapped in valid blocks; an empty line stands for a good header.
+
+#![no_main]
+
+use std::io::Cursor;
+
+use allegretto::{Clock, Headless, PadAxis, Replay, Runtime, Stop};
+use libfuzzer_sys::{fuzz_mutator, fuzz_target, fuzzer_mutate};
+use serde_json::Value;
+
+const START: &[u8] = b"\x89allegretto\r\n\x1a\x01\0";
+const HEADER: &str = concat!(
+    r#"{"game":null,"timers":["#,
+    r#"{"name":"game","rate":"40","backlog":5,"on_game_clock":true,"one_shot":false},"#,
+    r#"{"name":"menu","rate":"125","backlog":1,"on_game_clock":false,"one_shot":false},"#,
+    r#"{"name":"second","rate":"1","backlog":1,"on_game_clock":false,"one_shot":false},"#,
+    r#"{"name":"mouse_idle","rate":"1","backlog":1,"on_game_clock":false,"one_shot":true}]}"#,
+);
+
+/// A few bytes can rightly ask for billions of steps.
+const STEPS_PER_TURN: usize = 16;
+
+fuzz_target!(|bytes: &[u8]| {
+    let file = if bytes.starts_with(&START[..4]) { bytes.to_vec() } else { wrap(bytes) };
+    let open = || Replay::from_reader("input", Cursor::new(file.clone()));
+    let Ok(replay) = open() else { return };
+    let _ = replay.summarize();
+
+    let builder = Runtime::builder().recorded_events::<Value>().clock(&Clock::manual());
+    let builder = builder.on_message(|_| {}).replay(open().unwrap());
+    if let Ok(mut runtime) = builder.build(Headless::new()) {
+        let _ = play(&mut runtime);
+        let report = runtime.report();
+        assert!(report.timers.iter().all(|timer| timer.account.is_balanced()), "{report}");
+        let _ = (report.to_json(), runtime.finish());
+    }
+});
+
+// Half the time a real file is unwrapped first, so that the stored replays seed both forms.
+fuzz_mutator!(|bytes: &mut [u8], size: usize, max_size: usize, seed: u32| {
+    match unwrap(&bytes[..size]).filter(|_| seed.is_multiple_of(2)) {
+        Some(plain) => {
+            let size = plain.len().min(max_size);
+            bytes[..size].copy_from_slice(&plain[..size]);
+            size
+        }
+        None => fuzzer_mutate(bytes, size, max_size),
+    }
+});
+
+fn play(runtime: &mut Runtime<Value>) -> Result<(), Stop> {
+    let names = Vec::from_iter(runtime.report().timers.into_iter().map(|timer| timer.name));
+    loop {
+        runtime.wait()?;
+        while runtime.next_event().is_some() {}
+        for name in &names {
+            for step in std::iter::from_fn(|| runtime.take(name)).take(STEPS_PER_TURN) {
+                let _ = (step.input.axis(PadAxis::LeftX), step.input.pressed_buttons().count());
+            }
+        }
+        runtime.check_state(0)?;
+        let _ = (runtime.frame(), runtime.mouse_idle_time(), runtime.time_paused());
+    }
+}
+
+fn wrap(bytes: &[u8]) -> Vec<u8> {
+    let mut parts = bytes.splitn(2, |&byte| byte == b'\n');
+    let header = parts.next().filter(|line| !line.is_empty()).unwrap_or(HEADER.as_bytes());
+    let mut file = START.to_vec();
+    for (number, contents) in (0_u64..).zip([header].into_iter().chain(parts)) {
+        // One final deflate block, stored as it is: compressing would take most of the time.
+        let contents = &contents[..contents.len().min(u16::MAX.into())];
+        let size = contents.len() as u16;
+        let packed = [&[1][..], &size.to_le_bytes(), &(!size).to_le_bytes(), contents].concat();
+        let checksum = crc32fast::hash(&[&number.to_le_bytes()[..], &packed].concat());
+        let length = packed.len() as u32;
+        file.extend([length, !length, checksum].map(u32::to_le_bytes).as_flattened());
+        file.extend(packed);
+    }
+    file
+}
+
+/// The header and the first records of a real file, in the form that [`wrap`] takes.
+fn unwrap(file: &[u8]) -> Option<Vec<u8>> {
+    let mut rest = file.strip_prefix(START)?;
+    let mut block = || {
+        let length = u32::from_le_bytes(*rest.first_chunk()?) as usize;
+        let packed;
+        (packed, rest) = rest.get(12..)?.split_at_checked(length)?;
+        miniz_oxide::inflate::decompress_to_vec_with_limit(packed, 1 << 20).ok()
+    };
+    Some([block()?, block().unwrap_or_default()].join(&b'\n'))
+}
