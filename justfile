@@ -80,11 +80,12 @@ replay FILE *ARGS:
 inspect FILE:
     @{{ tool }} inspect "$@"
 
-# Run every test, and the stored replays in a release build too
+# Run every test, the stored replays in a release build too, and a short soak
 [group('develop')]
 test:
     cargo test --locked --workspace
     cargo test --locked --release -p platformer --bin platformer stored
+    scripts/soak 0.1
 
 # Check formatting, clippy, rustdoc, each feature alone, and the scripts
 [group('develop')]
@@ -92,9 +93,42 @@ lint:
     cargo fmt --all --check
     cargo clippy --locked --workspace --all-targets -- -D warnings
     RUSTDOCFLAGS="-D warnings" cargo doc --locked --workspace --no-deps
+    cargo fmt --manifest-path fuzz/Cargo.toml --check
+    cargo clippy --manifest-path fuzz/Cargo.toml --no-default-features --all-targets -- -D warnings
+    scripts/check-features
     shellcheck .ci/run scripts/*
 
 # Measure beside Allegro, SDL, tokio and others, and judge each target: [WORKLOAD...] [--save DIR]
 [group('develop')]
 bench *ARGS:
     cargo run --locked --release -p allegretto-bench -- "$@"
+
+# Record and replay an hour of play, and judge the time, the size and the memory
+[group('develop')]
+bench-replay:
+    cargo test --locked --release -p platformer --bin platformer -- --ignored --nocapture benchmark_an_hour_of_replay
+
+# Fuzz the parsers under a memory cap: [MINUTES] [rate|timers|replay|level]
+[group('develop')]
+fuzz *ARGS:
+    scripts/fuzz "$@"
+
+# Play under random input, stalls and retuning, then check accounts, memory and replay: [MINUTES] [SEED]
+[group('develop')]
+soak *ARGS:
+    scripts/soak "$@"
+
+# Check that the libraries' API still serves programs written against the revision REV
+[group('release')]
+semver REV:
+    scripts/semver "$@"
+
+# Type-check the libraries for Windows and macOS
+[group('release')]
+check-portable:
+    scripts/check-portable
+
+# Link and install from the packaged crates and from a git URL, outside the checkout
+[group('release')]
+check-install:
+    scripts/check-install
