@@ -101,6 +101,7 @@ lint:
 # Measure beside Allegro, SDL, tokio and others, and judge each target: [WORKLOAD...] [--save DIR]
 [group('develop')]
 bench *ARGS:
+    scripts/bootstrap --install-only bench
     cargo run --locked --release -p allegretto-bench -- "$@"
 
 # Record and replay an hour of play, and judge the time, the size and the memory

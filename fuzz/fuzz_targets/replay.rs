@@ -62,7 +62,7 @@ fn play(runtime: &mut Runtime<Value>) -> Result<(), Stop> {
             }
         }
         runtime.check_state(0)?;
-        let _ = (runtime.frame(), runtime.mouse_idle_time(), runtime.time_paused());
+        let _ = (runtime.take_frame(), runtime.mouse_idle_time(), runtime.time_paused());
     }
 }
 

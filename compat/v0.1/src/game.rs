@@ -78,7 +78,7 @@ pub fn play(mut runtime: Runtime<String>) -> Result<String, Stop> {
                 runtime.check_state(state)?;
             }
         }
-        if let Some(frame) = runtime.frame() {
+        if let Some(frame) = runtime.take_frame() {
             let (delta, game_delta) = (frame.delta.as_micros(), frame.game_delta.as_micros());
             seen.push(format!("  frame {} {} {delta} {game_delta}", frame.number, frame.blend));
         }

@@ -50,7 +50,7 @@ fn runtime_turn(criterion: &mut Criterion) {
     criterion.bench_function("runtime turn", |bencher| {
         bencher.iter(|| {
             runtime.wait().unwrap();
-            (runtime.next_event(), runtime.take(GAME), runtime.take(MENU), runtime.frame())
+            (runtime.next_event(), runtime.take(GAME), runtime.take(MENU), runtime.take_frame())
         });
     });
 }

@@ -81,6 +81,13 @@ pub struct Refused<T> {
     pub reason: Refusal,
 }
 
+impl<T> Refused<T> {
+    /// A refusal as `emit` would give it, for tests.
+    pub fn new(value: T, reason: Refusal) -> Self {
+        Self { value, reason }
+    }
+}
+
 /// Why a value was [`Refused`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]

@@ -36,7 +36,7 @@ pub struct Animation {
 }
 
 /// How an [`Animation`] speeds up and slows down.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Easing {
     /// At one speed.
@@ -53,7 +53,7 @@ pub enum Easing {
 }
 
 /// How often an [`Animation`] runs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Repeat {
     /// This many runs in all; 0 counts as 1.

@@ -84,6 +84,6 @@ impl<T> Runtime<T> {
                 }
             }
         }
-        self.frame().map_or(Ok(()), |frame| app.draw(self, &frame))
+        self.take_frame().map_or(Ok(()), |frame| app.draw(self, &frame))
     }
 }

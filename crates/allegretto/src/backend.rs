@@ -8,6 +8,25 @@ use crate::{Clock, InputEvent, Period, Time};
 ///
 /// The library has [`Headless`](crate::Headless) and `sdl::SdlBackend`. The runtime never blocks in a
 /// backend: it blocks on its queue, and pumps the backend in between.
+///
+/// ```
+/// use allegretto::{Backend, InputEvent, Pump, Runtime, Stop};
+/// use std::sync::mpsc::{Receiver, channel};
+///
+/// struct Remote(Receiver<InputEvent>);
+///
+/// impl Backend for Remote {
+///     fn pump(&mut self, pump: &mut Pump<'_>) {
+///         self.0.try_iter().for_each(|event| pump.push(event));
+///     }
+/// }
+///
+/// let (sender, receiver) = channel();
+/// let mut runtime = Runtime::builder().build(Remote(receiver))?;
+/// sender.send(InputEvent::Quit)?;
+/// assert!(matches!(runtime.wait(), Err(Stop::Quit)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub trait Backend {
     /// Pushes all the input that has arrived, in order, without waiting for more.
     fn pump(&mut self, pump: &mut Pump<'_>);

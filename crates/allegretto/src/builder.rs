@@ -82,6 +82,8 @@ impl Runtime {
 
 impl<T> Builder<T> {
     /// Adds a timer, or changes the one that has this name. All timers start with the runtime.
+    ///
+    /// Building fails if [`Tuning`] could mistake the name for another, such as `speed` or `Game`.
     pub fn timer(mut self, name: &str, options: impl Into<TimerOptions>) -> Self {
         let timers = &mut self.options.settings.timers;
         match timers.iter_mut().find(|plan| plan.name == name) {
@@ -179,7 +181,7 @@ impl<T> Builder<T> {
     /// file exists.
     ///
     /// `header` is whatever the game needs to start the same way, such as the level and a random seed;
-    /// `&()` if nothing. If the disk fills up, the recording ends with a [`Message`] and the game goes
+    /// `&()` if nothing. It is stored as JSON, which has no NaN or infinity. If the disk fills up, the recording ends with a [`Message`] and the game goes
     /// on.
     pub fn record(mut self, path: impl Into<PathBuf>, header: &impl Serialize) -> Self {
         self.options.tape = Some(Tape::Record(path.into(), serde_json::to_value(header)));

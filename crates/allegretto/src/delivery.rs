@@ -104,7 +104,7 @@ impl<T> Delivery<T> {
         self.flags.iter().any(|flag| flag.is_behind(self.paused))
     }
 
-    pub(crate) fn frame(&mut self) -> Option<Frame> {
+    pub(crate) fn take_frame(&mut self) -> Option<Frame> {
         let blend = f32::from(self.blend.take()?) / f32::from(u16::MAX);
         let last = std::mem::replace(&mut self.last_frame, self.times);
         let since = |now: u64, then| Duration::from_micros(now.saturating_sub(then));

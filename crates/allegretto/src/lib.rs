@@ -16,7 +16,7 @@
 //!         x += i32::from(step.input.held(Key::RIGHT));
 //!     }
 //!     if let Some(_step) = runtime.take(MENU) { /* animate the menus */ }
-//!     if let Some(_frame) = runtime.frame() { /* draw */ }
+//!     if let Some(_frame) = runtime.take_frame() { /* draw */ }
 //! }
 //! assert_eq!(x, 20);
 //! runtime.finish()?;

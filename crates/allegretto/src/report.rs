@@ -10,6 +10,17 @@ use crate::{Account, Period};
 /// What the timers and the loop have done since the start, as of the last wait.
 ///
 /// It prints as a table. The default is for tests.
+///
+/// ```
+/// use allegretto::{GAME, Runtime, Script};
+/// use std::time::Duration;
+///
+/// let mut runtime = Runtime::builder().test(Script::new().freeze(Duration::from_secs(1)))?;
+/// runtime.wait_for(GAME)?;
+/// let account = runtime.report().timer(GAME).unwrap().account;
+/// assert_eq!((account.due, account.delivered, account.pending, account.missed), (40, 1, 4, 35));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Report {
@@ -43,7 +54,7 @@ pub struct TimerReport {
     /// The period that it has now.
     pub period: Period,
     /// The steps that the game took in a second of real time, over the last second or so.
-    pub achieved_rate: f64,
+    pub achieved_hz: f64,
     /// Where its ticks went. A tick is delivered when the game takes its step.
     pub account: Account,
     /// How long after their deadlines the loop got its ticks.
@@ -67,8 +78,8 @@ pub struct Percentiles {
 impl TimerReport {
     /// A timer that has not ticked, for tests.
     pub fn new(name: impl Into<String>, period: Period) -> Self {
-        let (achieved_rate, account, lateness) = Default::default();
-        Self { name: name.into(), period, achieved_rate, account, lateness }
+        let (achieved_hz, account, lateness) = Default::default();
+        Self { name: name.into(), period, achieved_hz, account, lateness }
     }
 }
 
@@ -92,7 +103,7 @@ impl Report {
             let value = json!({
                 "rate": timer.period.to_string(),
                 "wanted_hz": timer.period.as_hz(),
-                "achieved_hz": timer.achieved_rate,
+                "achieved_hz": timer.achieved_hz,
                 "due": due,
                 "delivered": delivered,
                 "missed": missed,

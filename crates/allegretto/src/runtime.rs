@@ -5,6 +5,7 @@ mod loading;
 mod replaying;
 mod reporting;
 
+use std::error::Error;
 use std::fmt;
 
 use tracing::span::EnteredSpan;
@@ -28,7 +29,7 @@ use crate::{Event, Frame, Report, Step, Stop, Time};
 /// 1. [`next_event`](Self::next_event): input, pauses and the events of other threads;
 /// 2. [`take(GAME)`](Self::take): the simulation's steps, each with its input;
 /// 3. `take(MENU)` and the other timers: the user interface;
-/// 4. [`frame`](Self::frame): the picture.
+/// 4. [`take_frame`](Self::take_frame): the picture.
 ///
 /// Loops nest freely. Whatever one leaves untaken waits for the next, within each timer's backlog.
 ///
@@ -170,13 +171,13 @@ impl<T> Runtime<T> {
     }
 
     /// Takes the frame, if one is due.
-    pub fn frame(&mut self) -> Option<Frame> {
+    pub fn take_frame(&mut self) -> Option<Frame> {
         self.end_work();
         if self.is_aborted() {
             return None;
         }
         let skippable = self.player().is_some_and(|player| player.viewer.skipping);
-        let frame = Frame { skippable, ..self.delivery.frame()? };
+        let frame = Frame { skippable, ..self.delivery.take_frame()? };
         self.statistics.record_frame(self.delivery.times.now(), frame.delta);
         let span =
             tracing::debug_span!(target: "allegretto::frame", "frame", number = frame.number);
@@ -187,6 +188,12 @@ impl<T> Runtime<T> {
     /// Ends the loop: every wait from now on fails. Gives that [`Stop`], to return with `Err`.
     pub fn quit(&mut self) -> Stop {
         self.halt(Stop::Quit)
+    }
+
+    /// As [`quit`](Self::quit), for an error of the game's own, such as one from drawing. It unwinds
+    /// nested loops and an [`App`](crate::App) as a [`Stop`], and comes out of [`finish`](Self::finish).
+    pub fn fail(&mut self, error: impl Into<Box<dyn Error + Send + Sync>>) -> Stop {
+        self.halt(Stop::Failed(error.into().into()))
     }
 
     /// Ends the runtime. Gives the final report, or the [failure](Stop::is_failure) that stopped it.

@@ -6,7 +6,7 @@
 //! let mut window = WindowOptions::new("Hello", 640, 360).open()?;
 //! let mut runtime = Runtime::builder().build(window.backend()?)?;
 //! while runtime.wait().is_ok() {
-//!     if runtime.frame().is_some() {
+//!     if runtime.take_frame().is_some() {
 //!         window.canvas.clear();
 //!         window.canvas.present();
 //!     }
@@ -22,7 +22,8 @@ mod gamepads;
 mod overlay;
 mod window;
 
-/// The version of the `sdl2` crate that this module is built on.
+/// The version of the `sdl2` crate that this module is built on. It stays 0.39: support for another
+/// would come as a new module.
 pub use sdl2;
 
 pub use audio::FollowClock;

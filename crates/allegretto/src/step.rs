@@ -5,6 +5,16 @@ use std::time::Duration;
 use crate::{Input, Period};
 
 /// One update to run for a timer, from [`Runtime::take`](crate::Runtime::take).
+///
+/// ```
+/// use allegretto::{GAME, Key, Runtime, Script};
+///
+/// let mut runtime = Runtime::builder().test(Script::new().press(Key::RIGHT))?;
+/// let step = runtime.wait_for(GAME)?;
+/// let pixels_a_second = if step.input.held(Key::RIGHT) { 200.0 } else { 0.0 };
+/// assert_eq!(pixels_a_second * step.period.as_secs_f64(), 5.0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Step {
@@ -30,7 +40,18 @@ impl Step {
     }
 }
 
-/// One picture to draw, from [`Runtime::frame`](crate::Runtime::frame). The default is for tests.
+/// One picture to draw, from [`Runtime::take_frame`](crate::Runtime::take_frame). The default is for tests.
+///
+/// ```
+/// use allegretto::{Period, Runtime, Script};
+///
+/// let mut runtime = Runtime::builder().frame_cap(Period::from_hz(200)).test(Script::new())?;
+/// runtime.wait()?;
+/// let frame = runtime.take_frame().unwrap();
+/// let (previous_x, x) = (100.0, 110.0);
+/// assert_eq!(previous_x + (x - previous_x) * frame.blend, 102.0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Frame {

@@ -1,5 +1,8 @@
 //! Why a loop ends.
 
+use std::error::Error;
+use std::sync::Arc;
+
 use crate::ReplayError;
 
 /// Why the loop is over. Once a wait has returned it, every later wait does, so `?` unwinds any depth
@@ -13,6 +16,9 @@ pub enum Stop {
     /// [`Handle::abort`](crate::Handle::abort) was called.
     #[error("the game was aborted")]
     Aborted,
+    /// The game gave this error to [`Runtime::fail`](crate::Runtime::fail).
+    #[error(transparent)]
+    Failed(Arc<dyn Error + Send + Sync>),
     /// A loop on a manual clock waits for something that can never come. The text says what.
     #[error("the loop would wait for ever: {0}")]
     Starved(String),

@@ -87,8 +87,9 @@ fn eventful_game(mut runtime: Runtime<String>) -> Vec<String> {
                 }
             }
         }
-        let frame =
-            runtime.frame().map(|frame| (frame.number, frame.blend, frame.delta, frame.game_delta));
+        let frame = runtime
+            .take_frame()
+            .map(|frame| (frame.number, frame.blend, frame.delta, frame.game_delta));
         let times = [
             runtime.elapsed(),
             runtime.time_played(),

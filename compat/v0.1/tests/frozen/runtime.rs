@@ -126,13 +126,13 @@ fn an_app_runs_on_a_backend_of_its_own() -> Outcome {
         (elapsed, steps, state_hash, frames, dropped_events),
         (ms(1000), 40, None, game.frames, 0)
     );
-    let TimerReport { name, period, achieved_rate, account, lateness, .. } =
+    let TimerReport { name, period, achieved_hz, account, lateness, .. } =
         report.timer(GAME).unwrap();
     assert_eq!(
         (name.as_str(), *period, account.delivered, report.timers.len()),
         (GAME, Period::from_hz(40), 40, 5)
     );
-    let _: [f64; 2] = [*achieved_rate, report.frame_rate];
+    let _: [f64; 2] = [*achieved_hz, report.frame_rate];
     for Percentiles { p50, p90, p99, max, .. } in [*lateness, report.frame_time, report.step_time] {
         let _: [Duration; 4] = [p50, p90, p99, max];
     }
@@ -217,7 +217,7 @@ fn a_loop_of_ones_own_switches_forces_and_loads() -> Outcome {
     runtime.request_frame();
     runtime.poll()?;
     assert!(
-        !runtime.frame().unwrap().skippable
+        !runtime.take_frame().unwrap().skippable
             && runtime.is_cursor_visible()
             && runtime.playback().is_none()
     );
@@ -268,7 +268,7 @@ fn keys_keep_their_codes() {
         };
     }
     count_from!(4: A B C D E F G H I J K L M N O P Q R S T U V W X Y Z);
-    count_from!(30: NUM_1 NUM_2 NUM_3 NUM_4 NUM_5 NUM_6 NUM_7 NUM_8 NUM_9 NUM_0);
+    count_from!(30: DIGIT_1 DIGIT_2 DIGIT_3 DIGIT_4 DIGIT_5 DIGIT_6 DIGIT_7 DIGIT_8 DIGIT_9 DIGIT_0);
     count_from!(40: ENTER ESCAPE BACKSPACE TAB SPACE MINUS EQUALS LEFT_BRACKET RIGHT_BRACKET BACKSLASH);
     count_from!(51: SEMICOLON APOSTROPHE GRAVE COMMA PERIOD SLASH CAPS_LOCK);
     count_from!(58: F1 F2 F3 F4 F5 F6 F7 F8 F9 F10 F11 F12 PRINT_SCREEN SCROLL_LOCK PAUSE);

@@ -78,7 +78,7 @@ pub(super) fn play(
                 });
             }
         }
-        runtime.frame();
+        runtime.take_frame();
     }
     ensure!(runtime.time_paused() == paused_before, "the window lost the focus during the run");
     Ok(stopwatch.finish())

@@ -26,6 +26,12 @@ pub enum BuildError {
     /// A timers file, a variable or a flag is wrong.
     #[error(transparent)]
     Tuning(#[from] TuningError),
+    /// A timer has this name, which is empty, is over 256 bytes, or could not be told from another
+    /// timer's or a setting's when tuning.
+    #[error(
+        "cannot name a timer {0:?}: it must have 1 to 256 bytes, and differ from every other timer and setting by more than case and punctuation"
+    )]
+    TimerName(String),
     /// The recording cannot be played.
     #[error(transparent)]
     Replay(#[from] ReplayError),
@@ -46,6 +52,9 @@ pub enum BuildError {
 impl<T: Send + 'static> Builder<T> {
     /// Makes the runtime, and starts all its timers at one instant.
     pub fn build(mut self, backend: impl Backend + 'static) -> Result<Runtime<T>, BuildError> {
+        if let Some(name) = self.options.settings.unusable_name() {
+            return Err(BuildError::TimerName(name.into()));
+        }
         let clock = self.options.clock.take().map_or_else(Clock::real, Ok)?;
         let backend = Box::new(backend);
         match self.options.tape.take() {
@@ -74,7 +83,8 @@ impl<T: Send + 'static> Builder<T> {
     }
 
     /// Makes a runtime that plays `script` on a manual clock, so a game's real loop runs at once and
-    /// the same every time.
+    /// the same every time. Other threads still run in real time: join a worker before the wait that
+    /// should see its event.
     ///
     /// No wait hangs. One for something that can never come fails with [`Stop::Starved`], as does
     /// a loop that still runs a minute of its own time after the script's end. If a [`Handle`] or an

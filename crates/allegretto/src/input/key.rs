@@ -45,8 +45,8 @@ macro_rules! named_keys {
 named_keys! {
     A = 4, B = 5, C = 6, D = 7, E = 8, F = 9, G = 10, H = 11, I = 12, J = 13, K = 14, L = 15,
     M = 16, N = 17, O = 18, P = 19, Q = 20, R = 21, S = 22, T = 23, U = 24, V = 25, W = 26, X = 27,
-    Y = 28, Z = 29, NUM_1 = 30, NUM_2 = 31, NUM_3 = 32, NUM_4 = 33, NUM_5 = 34, NUM_6 = 35,
-    NUM_7 = 36, NUM_8 = 37, NUM_9 = 38, NUM_0 = 39, ENTER = 40, ESCAPE = 41, BACKSPACE = 42,
+    Y = 28, Z = 29, DIGIT_1 = 30, DIGIT_2 = 31, DIGIT_3 = 32, DIGIT_4 = 33, DIGIT_5 = 34, DIGIT_6 = 35,
+    DIGIT_7 = 36, DIGIT_8 = 37, DIGIT_9 = 38, DIGIT_0 = 39, ENTER = 40, ESCAPE = 41, BACKSPACE = 42,
     TAB = 43, SPACE = 44, MINUS = 45, EQUALS = 46, LEFT_BRACKET = 47, RIGHT_BRACKET = 48,
     BACKSLASH = 49, SEMICOLON = 51, APOSTROPHE = 52, GRAVE = 53, COMMA = 54, PERIOD = 55,
     SLASH = 56, CAPS_LOCK = 57, F1 = 58, F2 = 59, F3 = 60, F4 = 61, F5 = 62, F6 = 63, F7 = 64,

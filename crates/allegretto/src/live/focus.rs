@@ -3,7 +3,7 @@
 use crate::{ChildClock, InputEvent, PauseGuard};
 
 /// What the loop does while its window is out of focus or minimised.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum FocusPolicy {
     /// Pauses the game clock, rests the menu timer, draws nothing, and looks for input only every

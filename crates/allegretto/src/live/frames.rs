@@ -11,7 +11,7 @@ const FAST_FORWARD_FRAME: Duration = Duration::from_millis(100);
 const GIVE_WAY: Duration = Duration::from_micros(200);
 
 /// What ends a wait, and when a frame is due. A [frame cap](crate::Runtime::set_frame_cap) limits each.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Pacing {
     /// Sleeps until something happens, and draws after it, as a tool or a board game would. The

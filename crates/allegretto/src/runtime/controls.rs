@@ -9,7 +9,7 @@ use crate::{
 };
 
 /// What becomes of the `game` timer's ticks when the game falls behind.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum CatchUp {
     /// Ticks over the backlog limit are missed, so the game slows down.

@@ -14,7 +14,7 @@ impl<T> Runtime<T> {
         let timers = self.delivery.flags.iter().enumerate().map(|(place, flag)| TimerReport {
             name: flag.name.clone(),
             period: self.live.timers[place].timer.period(),
-            achieved_rate: statistics.step_rates[place].hz(now),
+            achieved_hz: statistics.step_rates[place].hz(now),
             account: flag.account(),
             lateness: self.live.timers[place].lateness.percentiles(),
         });

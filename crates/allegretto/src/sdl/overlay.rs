@@ -77,8 +77,8 @@ fn timer_lines(report: &Report) -> Vec<(Color, String)> {
     };
     let heading = (DIM, row(["timer", "wanted", "achieved", "late p50", "p99", "missed"]));
     let timers = report.timers.iter().map(|timer| {
-        let TimerReport { name, period, achieved_rate, account, lateness } = timer;
-        let [wanted, achieved] = [period.as_hz(), *achieved_rate]
+        let TimerReport { name, period, achieved_hz, account, lateness } = timer;
+        let [wanted, achieved] = [period.as_hz(), *achieved_hz]
             .map(|hz| format!("{hz:.0$} Hz", if hz < 1000.0 { 2 } else { 0 }));
         let [p50, p99] = [lateness.p50, lateness.p99].map(short);
         (PLAIN, row([name, &wanted, &achieved, &p50, &p99, &account.missed.to_string()]))

@@ -1,11 +1,15 @@
 //! Everything that can be tuned, by name.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::value::{self, FrameCap, fold};
 use super::{Origin, TuningError};
 use crate::timers::TimerPlan;
 use crate::{EventQueue, FocusPolicy, Speed};
+
+/// Each of a timer's values carries its name and looks it up. With no limits, a file well under 1 MB
+/// could take minutes and gigabytes.
+pub(super) const MAX_NAME_BYTES: usize = 256;
 
 /// One setting as it is in effect, from [`Builder::settings`](crate::Builder::settings).
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -118,6 +122,17 @@ impl Settings {
         // Backwards, so that a timer called "speed" does not hide the setting.
         self.keys().rev().find(spells).ok_or_else(|| {
             unknown("timer or setting", name.trim(), self.keys().map(|key| self.name(key)))
+        })
+    }
+
+    /// The first timer's name that tuning could not address.
+    pub(crate) fn unusable_name(&self) -> Option<&str> {
+        let mut taken = BTreeSet::from(Key::OF_THE_LOOP.map(|key| self.name(key)));
+        self.timers.iter().map(|plan| plan.name.as_str()).find(|name| {
+            let spellings = ["", "_rate", "_backlog"].map(|suffix| fold(name) + suffix);
+            fold(name).is_empty()
+                || name.len() > MAX_NAME_BYTES
+                || !spellings.into_iter().all(|spelling| taken.insert(spelling))
         })
     }
 

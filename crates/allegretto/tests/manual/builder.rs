@@ -74,3 +74,11 @@ fn process_zero_cannot_be_watched() {
     let error = Runtime::builder().quit_with_process(0).test(Script::new()).unwrap_err();
     assert!(error.to_string().starts_with("cannot watch process 0: "), "{error}");
 }
+
+#[test]
+fn a_name_that_tuning_could_mistake_is_refused() {
+    for name in ["", " ", "speed", "Game", "mouse-idle", "menu.backlog", &"x".repeat(257)] {
+        let built = Runtime::builder().timer(name, Period::from_hz(1)).test(Script::new());
+        assert!(matches!(built, Err(BuildError::TimerName(refused)) if refused == name), "{name}");
+    }
+}

@@ -43,7 +43,7 @@ fn a_slow_machine_slows_the_game_and_still_draws() {
         while runtime.take(GAME).is_some() {
             runtime.clock().stall(ms(50));
         }
-        assert!(runtime.frame().is_some());
+        assert!(runtime.take_frame().is_some());
     }
     let Account { delivered, pending, .. } = account(&runtime, GAME);
     assert!((200..=205).contains(&delivered) && pending <= 5, "{delivered}, {pending}");
@@ -78,7 +78,7 @@ fn a_long_catch_up_serves_input_and_quit_and_draws_ten_frames_a_second() {
             pressed_at.extend(step.input.pressed(Key::A).then_some(step.number));
             runtime.clock().stall(ms(1));
         }
-        runtime.frame();
+        runtime.take_frame();
     }
     let report = runtime.finish().unwrap();
     assert_eq!((pressed_at, report.steps, report.frames), (vec![501], 1000, 10));

@@ -21,7 +21,7 @@ fn a_frame_is_taken_once() {
     let mut runtime = idle();
     runtime.wait().unwrap();
     assert_eq!(
-        [runtime.frame(), runtime.frame()].map(|frame| Some(frame?.number)),
+        [runtime.take_frame(), runtime.take_frame()].map(|frame| Some(frame?.number)),
         [Some(1), None]
     );
 }
@@ -61,7 +61,7 @@ fn requesting_frame_after_frame_animates_an_event_driven_loop() {
         let mut frames = 0;
         while !fade.is_finished() && frames < 1000 {
             runtime.wait().unwrap();
-            if runtime.frame().is_some() {
+            if runtime.take_frame().is_some() {
                 frames += 1;
                 runtime.request_frame();
             }
@@ -104,7 +104,7 @@ fn setting_the_same_cap_at_every_wait_changes_nothing() {
     while runtime.elapsed() < secs(1) {
         runtime.set_frame_cap(Period::from_hz(60));
         runtime.wait().unwrap();
-        frames += runtime.frame().iter().count();
+        frames += runtime.take_frame().iter().count();
     }
     assert_eq!(frames, 60);
 }
@@ -119,7 +119,7 @@ fn forty_hertz_drawn_at_sixty_steps_0_1_1_and_blends_two_thirds_one_third_0() {
         let frame = loop {
             runtime.wait().unwrap();
             taken += steps(&mut runtime, GAME).len();
-            if let Some(frame) = runtime.frame() {
+            if let Some(frame) = runtime.take_frame() {
                 break frame;
             }
         };

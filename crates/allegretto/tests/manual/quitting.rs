@@ -30,7 +30,7 @@ fn a_quit_from_another_thread_lets_the_frame_finish() {
     ignore_until(&mut runtime, ms(25));
     let handle = runtime.handle();
     thread::spawn(move || handle.quit()).join().unwrap();
-    assert!(runtime.take(GAME).is_some() && runtime.frame().is_some());
+    assert!(runtime.take(GAME).is_some() && runtime.take_frame().is_some());
     assert!(matches!(runtime.wait(), Err(Stop::Quit)));
     assert_eq!((runtime.elapsed(), runtime.handle().is_aborted()), (ms(25), false));
 }
@@ -40,7 +40,10 @@ fn an_abort_withholds_the_rest_of_the_frame() {
     let mut runtime = playing(at(0).tap(Key::A));
     ignore_until(&mut runtime, ms(25));
     runtime.handle().abort();
-    assert_eq!((runtime.next_event(), runtime.take(GAME), runtime.frame()), (None, None, None));
+    assert_eq!(
+        (runtime.next_event(), runtime.take(GAME), runtime.take_frame()),
+        (None, None, None)
+    );
     assert!(matches!(runtime.wait(), Err(Stop::Aborted)));
     assert!(runtime.handle().is_aborted() && runtime.finish().is_ok());
 }
@@ -95,4 +98,12 @@ fn a_handle_and_a_source_outlive_their_runtime_harmlessly() {
     drop(handle.pause());
     assert!(handle.is_quitting());
     assert_eq!(source.emit(()).unwrap_err().reason, Refusal::Unheard);
+}
+
+#[test]
+fn the_games_own_error_unwinds_like_a_quit_and_comes_out_of_finish() {
+    let mut runtime = Runtime::builder().test(Script::new()).unwrap();
+    runtime.fail("the texture is gone");
+    assert!(runtime.wait().unwrap_err().is_failure());
+    assert_eq!(runtime.finish().unwrap_err().to_string(), "the texture is gone");
 }

@@ -63,7 +63,7 @@ fn a_megahertz_game_timer_leaves_input_quit_and_the_other_timers_served() {
             assert!(game.len() <= 5);
             presses += game.iter().map(|step| step.input.presses(Key::A)).sum::<u32>();
             menu_steps += steps(&mut runtime, MENU).len();
-            frames += runtime.frame().iter().count();
+            frames += runtime.take_frame().iter().count();
             if presses > 0 && menu_steps >= 10 && frames >= 2 {
                 runtime.handle().quit();
             }

@@ -13,7 +13,7 @@ fn two_seconds() -> Runtime {
             runtime.clock().stall(ms(2));
         }
         runtime.take(SECOND);
-        runtime.frame();
+        runtime.take_frame();
     }
     runtime
 }
@@ -22,7 +22,7 @@ fn two_seconds() -> Runtime {
 fn the_report_has_the_counts_and_the_rates_achieved() {
     let report = two_seconds().finish().unwrap();
     assert_eq!((report.steps, report.frames, report.frame_rate), (80, 100, 50.0));
-    let rates = [GAME, SECOND, MENU].map(|timer| report.timer(timer).unwrap().achieved_rate);
+    let rates = [GAME, SECOND, MENU].map(|timer| report.timer(timer).unwrap().achieved_hz);
     assert_eq!(rates, [40.0, 1.0, 0.0]);
 }
 
@@ -37,7 +37,7 @@ fn step_time_frame_time_and_lateness_are_measured() {
 fn the_achieved_rate_falls_to_nothing_in_a_pause() {
     let mut runtime = playing(at(2000).lose_focus());
     Seen::until(&mut runtime, secs(4));
-    assert_eq!(runtime.report().timer(GAME).unwrap().achieved_rate, 0.0);
+    assert_eq!(runtime.report().timer(GAME).unwrap().achieved_hz, 0.0);
 }
 
 #[test]

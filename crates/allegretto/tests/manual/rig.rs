@@ -94,7 +94,7 @@ impl Seen {
                 let steps = steps(runtime, name).into_iter();
                 seen.steps.extend(steps.map(|step| (now, name.clone(), step)));
             }
-            seen.frames.extend(runtime.frame().map(|frame| (now, frame)));
+            seen.frames.extend(runtime.take_frame().map(|frame| (now, frame)));
         }
         seen
     }

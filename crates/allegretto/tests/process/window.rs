@@ -219,7 +219,7 @@ fn a_panic_gives_the_cursor_back_while_the_window_is_still_open() {
 fn losing_focus_and_minimising_each_pause_the_game_until_the_window_is_back() {
     let mut was_paused = false;
     let game = narrator(Runtime::builder(), |runtime, events| {
-        let (stepped, drew) = (runtime.take(GAME).is_some(), runtime.frame().is_some());
+        let (stepped, drew) = (runtime.take(GAME).is_some(), runtime.take_frame().is_some());
         if stepped {
             println!("step");
             runtime.discard(GAME);
@@ -338,7 +338,7 @@ fn a_window_with_vsync_shows_its_frames_and_balances_its_accounts() {
         let mut runtime = Runtime::builder().build(window.backend().unwrap()).unwrap();
         window.canvas.set_draw_color(<(u8, u8, u8)>::from(TEAL));
         narrate(&mut runtime, |runtime, _| {
-            if runtime.frame().is_some() {
+            if runtime.take_frame().is_some() {
                 window.canvas.clear();
                 window.canvas.present();
             }

@@ -70,8 +70,8 @@ impl Game {
         self.runtime.take(MOUSE_IDLE);
         if self.runtime.take(SECOND).is_some() && self.output.is_some() {
             let report = self.runtime.report();
-            let [game, menu] = [GAME, MENU]
-                .map(|name| report.timer(name).map_or(0.0, |timer| timer.achieved_rate));
+            let [game, menu] =
+                [GAME, MENU].map(|name| report.timer(name).map_or(0.0, |timer| timer.achieved_hz));
             self.rates =
                 format!("game {game:.0} Hz  menu {menu:.0} Hz  {:.0} fps", report.frame_rate);
         }
@@ -80,7 +80,7 @@ impl Game {
 
     /// If a frame is due, lets `scene` draw it, given the line of rates, and shows it.
     pub(crate) fn draw(&mut self, scene: impl FnOnce(&mut Picture, Frame, &str)) -> Result<()> {
-        let frame = self.runtime.frame().filter(|frame| !frame.skippable);
+        let frame = self.runtime.take_frame().filter(|frame| !frame.skippable);
         let (Some(frame), Some(output)) = (frame, &mut self.output) else {
             return Ok(());
         };

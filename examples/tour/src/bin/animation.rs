@@ -38,7 +38,7 @@ fn main() -> Result<()> {
             println!("{what}: door at {:.3}, spinner at {:.3}", door.value(), spinner.value());
             pause = new_pause;
         }
-        if runtime.frame().is_some() {
+        if runtime.take_frame().is_some() {
             screen.show(&[
                 Row::Text(if runtime.is_paused() {
                     "The game is paused."

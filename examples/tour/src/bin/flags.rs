@@ -33,7 +33,7 @@ fn main() -> Result<()> {
         if runtime.take(MOUSE_IDLE).is_some() {
             println!("the mouse is idle, so the cursor hides");
         }
-        if runtime.frame().is_some() {
+        if runtime.take_frame().is_some() {
             screen.show(&[
                 Row::Text("Each bar fills once a second."),
                 Row::Text(""),
@@ -63,7 +63,7 @@ fn pause_menu(runtime: &mut Runtime, screen: &mut Screen) -> Result<()> {
         if step.input.pressed(Key::ESCAPE) {
             break;
         }
-        if runtime.frame().is_some() {
+        if runtime.take_frame().is_some() {
             screen.show(&[
                 Row::Text("A nested loop. The game is paused."),
                 Row::Text(""),

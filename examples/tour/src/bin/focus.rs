@@ -7,9 +7,9 @@ use anyhow::Result;
 use tour::{Row, Screen};
 
 const POLICIES: [(Key, FocusPolicy); 3] = [
-    (Key::NUM_1, FocusPolicy::Pause),
-    (Key::NUM_2, FocusPolicy::Simulate),
-    (Key::NUM_3, FocusPolicy::CarryOn),
+    (Key::DIGIT_1, FocusPolicy::Pause),
+    (Key::DIGIT_2, FocusPolicy::Simulate),
+    (Key::DIGIT_3, FocusPolicy::CarryOn),
 ];
 
 fn main() -> Result<()> {
@@ -41,7 +41,7 @@ fn main() -> Result<()> {
             }
         }
         // In the background no frame comes, unless the policy is to carry on.
-        if runtime.frame().is_some() {
+        if runtime.take_frame().is_some() {
             screen.show(&[
                 Row::Text("Switch to another window, and come back."),
                 Row::Text(""),

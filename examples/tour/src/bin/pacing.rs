@@ -38,7 +38,7 @@ fn main() -> Result<()> {
             while runtime.take(GAME).is_some() {
                 steps += 1;
             }
-            if runtime.frame().is_some() {
+            if runtime.take_frame().is_some() {
                 frames += 1;
                 screen.show(&[
                     Row::Text(&name),

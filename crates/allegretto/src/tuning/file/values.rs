@@ -5,13 +5,10 @@ use std::ops::Range;
 use toml_edit::{Document, Item, TableLike};
 
 use super::TimersFile;
-use crate::tuning::settings::{Key, Settings, quote, unknown};
+use crate::tuning::settings::{Key, MAX_NAME_BYTES, Settings, quote, unknown};
 use crate::tuning::value::fold;
 use crate::tuning::{Origin, TuningError, text};
 
-/// Each of a timer's values carries its name and looks it up. With no limits, a file well under 1 MB
-/// could take minutes and gigabytes.
-const MAX_NAME_BYTES: usize = 256;
 const MAX_VALUES: usize = 10_000;
 
 /// A value in the file.
