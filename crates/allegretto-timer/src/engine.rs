@@ -178,4 +178,19 @@ mod tests {
         drop((clock, queue, timer));
         assert_eq!(shared_with_thread.strong_count(), 0);
     }
+
+    #[test]
+    fn the_thread_learns_whether_its_posting_was_of_use_and_when_to_go_on() {
+        let clock = Clock::manual();
+        let timer = clock.timer(Period::from_millis(1)).backlog(1).build();
+        let mut queue: EventQueue = EventQueue::new(&clock);
+        queue.register(&timer);
+        timer.start();
+        for (millis, sent) in [(2, true), (3, false)] {
+            clock.advance(Duration::from_millis(1));
+            assert_eq!(clock.core().with(Schedule::post_all), sent);
+            let next = clock.core().with(|schedule, _| schedule.next_deadline());
+            assert_eq!(next, Some(Time::ZERO + Duration::from_millis(millis)));
+        }
+    }
 }

@@ -198,3 +198,60 @@ impl<T> Clone for Port<T> {
         Self { inbox: Arc::clone(&self.inbox), core: Arc::clone(&self.core), key: self.key }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Clock, EventQueue, Period};
+
+    #[test]
+    fn only_an_earlier_deadline_rings_the_bell() {
+        let inbox = Inbox::<()>::new();
+        for (nanos, rings) in [(5, true), (5, false), (9, false), (7, true)] {
+            inbox.expect(Some(Time::from_nanos(nanos)), 1);
+            assert_eq!(inbox.is_stirring(), rings, "{nanos}");
+        }
+    }
+
+    #[test]
+    fn a_message_ends_a_sleep_whether_it_is_staged_or_not() {
+        let inbox = Inbox::new();
+        assert!(inbox.sleep(Duration::ZERO));
+        let event = UserEvent::new(SourceId::unique(), Time::ZERO, ());
+        inbox.send(Message::User { slot: 0, event });
+        assert!(inbox.is_stirring());
+        assert!(!inbox.sleep(Duration::ZERO) && !inbox.sleep(Duration::ZERO));
+        assert!(inbox.pop().is_some());
+    }
+
+    #[test]
+    fn only_running_timers_count_towards_a_crowd() {
+        let clock = Clock::manual();
+        let mut queue: EventQueue = EventQueue::new(&clock);
+        let timers = [(); 3].map(|()| clock.timer(Period::MAX).build());
+        timers.iter().for_each(|timer| queue.register(timer));
+        clock.start_together(&[&timers[0], &timers[1]]);
+        assert_eq!(queue.port.inbox.timers(), 2);
+    }
+
+    #[test]
+    fn a_sweep_waits_until_it_is_worth_its_cost() {
+        let clock = Clock::manual();
+        let mut queue: EventQueue = EventQueue::new(&clock);
+        for (ticks, left) in [(1000, 1000), (24, 0), (5, 5)] {
+            let timer = clock.timer(Period::MIN).build();
+            queue.register(&timer);
+            timer.start();
+            clock.advance(Duration::from_micros(ticks));
+            drop(timer);
+            assert_eq!(queue.port.inbox.receiver.len() + queue.port.inbox.lock().len(), left);
+        }
+    }
+
+    #[test]
+    fn a_sweep_may_come_after_its_queue_was_dropped() {
+        let port = EventQueue::<()>::new(&Clock::manual()).port.clone();
+        port.inbox.sweep(&port.core, port.key);
+        assert_eq!(Arc::strong_count(&port.inbox), 1);
+    }
+}

@@ -1,3 +1,5 @@
+use std::time::Duration;
+
 use allegretto_timer::{Clock, EventQueue, Period, QueueEvent, Speed};
 
 use crate::{Rig, at_ms, ms};
@@ -107,4 +109,32 @@ fn a_flood_of_changes_is_bounded_and_ends_with_the_true_state() {
     game.set_speed(HALF);
     assert_eq!(changes(&mut queue).len(), 64);
     assert_eq!(changes(&mut queue), [(true, HALF)]);
+}
+
+#[test]
+fn setting_the_same_speed_loses_no_part_of_a_nanosecond() {
+    let root = Clock::manual();
+    let game = root.child();
+    for _ in 0..10 {
+        game.set_speed(HALF);
+        root.stall(Duration::from_nanos(1));
+    }
+    assert_eq!(game.now().as_nanos(), 5);
+}
+
+#[test]
+fn ticks_that_a_shorter_period_makes_overdue_fire_even_on_a_paused_clock() {
+    let root = Clock::manual();
+    let game = root.child();
+    let mut rig = Rig::on(game.timer(Period::from_millis(100)), root);
+    rig.clock.advance(ms(25));
+    let _pause = game.pause();
+    rig.timer.set_period(Period::from_millis(10));
+    assert_eq!(rig.drain(), [(1, 0), (2, 0)]);
+}
+
+#[test]
+fn a_child_is_manual_if_its_root_is() {
+    assert!(Clock::manual().child().is_manual());
+    assert!(!Clock::real().unwrap().child().is_manual());
 }

@@ -132,3 +132,12 @@ fn endless_dropped_sources_are_refused_in_the_end_and_lose_nothing() {
     assert!(rig.queue.drain().map(|event| event.into_value().unwrap()).eq(0..accepted));
     assert!(!rig.queue.has_event_sources());
 }
+
+#[test]
+fn a_spin_budget_is_clamped() {
+    let mut rig = rig();
+    for (asked, kept) in [(0.25, 0.25), (7.0, 1.0), (-1.0, 0.0), (-0.0, 0.0), (f64::NAN, 0.0)] {
+        rig.queue.set_spin_budget(asked);
+        assert_eq!(rig.queue.spin_budget().to_bits(), f64::to_bits(kept));
+    }
+}

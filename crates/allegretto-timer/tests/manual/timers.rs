@@ -123,6 +123,15 @@ fn steering_keeps_the_phase_where_a_new_period_would_burst() {
     assert_eq!(rig.wait().deadline, at_ms(92));
 }
 
+#[test]
+fn steering_to_the_same_period_keeps_even_more_than_a_period_left() {
+    let rig = Rig::new(|clock| clock.timer(Period::from_millis(100)));
+    rig.timer.stop();
+    rig.timer.set_period(Period::from_millis(10));
+    rig.timer.steer(Period::from_millis(10));
+    assert_eq!(rig.timer.remaining(), ms(100));
+}
+
 proptest! {
     #![proptest_config(seeded())]
 
@@ -149,4 +158,11 @@ proptest! {
             prop_assert_eq!(rig.wait().deadline.as_nanos(), (n * secs * 1_000_000_000).div_ceil(ticks));
         }
     }
+}
+
+#[test]
+fn a_timer_that_was_shortened_many_times_keeps_only_its_last_deadline() {
+    let mut rig = Rig::new(|clock| clock.timer(Period::MAX).one_shot());
+    (1..100).rev().for_each(|millis| rig.timer.set_period(Period::from_millis(millis)));
+    assert_eq!((rig.wait().deadline, rig.queue.next_deadline()), (at_ms(1), None));
 }

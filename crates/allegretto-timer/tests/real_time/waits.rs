@@ -94,14 +94,15 @@ fn a_waker_makes_the_waiter_poll() {
 
 #[test]
 fn the_longest_timeout_waits_for_the_event() {
-    for clock in both_clocks() {
+    let timeouts = [Duration::MAX, Time::MAX.as_duration()].into_iter();
+    for (clock, timeout) in timeouts.flat_map(|it| both_clocks().map(|clock| (clock, it))) {
         let (source, mut queue) = (EventSource::new(), EventQueue::new(&clock));
         queue.register(&source);
         thread::spawn(move || {
             thread::sleep(Duration::from_millis(10));
             source.emit(7)
         });
-        assert_eq!(queue.wait_timeout(Duration::MAX).unwrap().into_value(), Some(7));
+        assert_eq!(queue.wait_timeout(timeout).unwrap().into_value(), Some(7));
         assert!(clock.now() < Time::ZERO + FOREVER);
     }
 }
@@ -124,4 +125,15 @@ fn a_stall_lasts_at_least_as_long_as_asked() {
         clock.stall(Duration::from_millis(20));
         assert!(clock.now() >= end);
     }
+}
+
+#[test]
+fn an_idle_wait_sleeps_instead_of_polling() {
+    let clock = real_clock();
+    let (mut queue, mut polls): (EventQueue, _) = (EventQueue::new(&clock), 0);
+    queue.wait_polling(clock.now() + Duration::from_millis(50), Duration::MAX, || {
+        polls += 1;
+        false
+    });
+    assert!(polls <= 3, "{polls}");
 }
