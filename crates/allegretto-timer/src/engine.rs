@@ -3,16 +3,17 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::thread::{self, JoinHandle};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use parking_lot::{Condvar, Mutex};
 
 use crate::Time;
+use crate::real_time::RealTime;
 use crate::schedule::{QueueKey, Schedule};
 
 /// While consumers post their own ticks, the thread looks this long after a deadline. Waking for
 /// each one would double the context switches.
-const LOOK: Duration = Duration::from_millis(100);
+const LOOK: Duration = Duration::from_millis(250);
 
 /// With nobody waiting, nobody gains from more wake-ups than one in this time.
 const SPACING: Duration = Duration::from_millis(1);
@@ -34,7 +35,7 @@ pub(crate) struct Core {
 
 #[derive(Debug)]
 enum TimeSource {
-    Real(Instant),
+    Real(RealTime),
     Manual(AtomicU64),
 }
 
@@ -50,7 +51,7 @@ struct State {
 
 impl Engine {
     pub(crate) fn real() -> std::io::Result<Self> {
-        let core = Core::new(TimeSource::Real(Instant::now()));
+        let core = Core::new(TimeSource::Real(RealTime::new()));
         let shared = Arc::clone(&core);
         let thread =
             thread::Builder::new().name("allegretto".into()).spawn(move || shared.run_thread())?;
@@ -87,9 +88,14 @@ impl Core {
     /// The root clock's time.
     pub(crate) fn now(&self) -> Time {
         match &self.time {
-            TimeSource::Real(origin) => Time::ZERO + origin.elapsed(),
+            TimeSource::Real(time) => time.now(),
             TimeSource::Manual(nanos) => Time::from_nanos(nanos.load(Ordering::SeqCst)),
         }
+    }
+
+    /// `None` for a manual clock.
+    pub(crate) fn real_time(&self) -> Option<&RealTime> {
+        if let TimeSource::Real(time) = &self.time { Some(time) } else { None }
     }
 
     pub(crate) fn is_manual(&self) -> bool {

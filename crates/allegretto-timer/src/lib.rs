@@ -36,6 +36,7 @@ mod period;
 mod queue;
 mod rate;
 mod ratio;
+mod real_time;
 mod schedule;
 mod slice;
 mod source;

@@ -39,7 +39,7 @@ impl Schedule {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct TimerKey(u32);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -50,6 +50,8 @@ pub(crate) struct Live<T> {
     devices: Devices,
     /// Input that was pumped and is not in a turn yet.
     pub(crate) pumped: Vec<InputEvent>,
+    /// The timers and deadlines of this turn's ticks.
+    arrived: Vec<(usize, Time)>,
     /// The game clock, as the turns so far have described it.
     told: (bool, Speed),
     loading: bool,
@@ -112,6 +114,7 @@ impl<T: Send + 'static> Live<T> {
             start: (Time::ZERO, Time::ZERO),
             devices: Devices::default(),
             pumped: Vec::with_capacity(64),
+            arrived: Vec::with_capacity(16),
             told: (false, Speed::NORMAL),
             loading: false,
             gap: false,

@@ -214,6 +214,7 @@ impl<T> Runtime<T> {
             return Err(self.halt(stop));
         }
         self.delivery.apply(&mut self.turn);
+        self.live.hand_over();
         self.check_stop()
     }
 

@@ -4,14 +4,18 @@ use std::time::Duration;
 
 use crate::Time;
 
-/// Enough to follow the machine's load within a fraction of a second.
-const SAMPLES: usize = 32;
+/// A cautious guess at a sleep's overshoot, in nanoseconds, until some have been measured.
+const FIRST_GUESS: f64 = 60_000.0;
 
-/// A cautious guess at a sleep's overshoot, until some have been measured.
-const FIRST_GUESS: Duration = Duration::from_micros(100);
+/// How far one overshoot moves the estimate, as a part of it. It follows a change of load within a
+/// few dozen ticks.
+const STEP: f64 = 0.125;
+
+/// What the work of a head start takes on cold caches, in nanoseconds.
+const WORK: f64 = 5_000.0;
 
 /// Later than this, the thread was held up by something that no spin would have helped.
-const MAX_MARGIN: Duration = Duration::from_micros(500);
+const MAX_ESTIMATE: f64 = 500_000.0;
 
 /// The most unused budget that is saved up, in nanoseconds.
 const MAX_CREDIT: f64 = 1_000_000.0;
@@ -21,8 +25,8 @@ const MAX_CREDIT: f64 = 1_000_000.0;
 pub(super) struct Spin {
     /// The share of one core that spinning may use.
     budget: f64,
-    overshoots: [Duration; SAMPLES],
-    oldest: usize,
+    /// The overshoot that all but a few sleeps stay within, in nanoseconds.
+    estimate: f64,
     /// Nanoseconds of spinning that the budget has earned and that are not used yet.
     credit: f64,
     earned_until: Time,
@@ -34,8 +38,7 @@ impl Spin {
     pub(super) fn new() -> Self {
         Self {
             budget: Self::DEFAULT_BUDGET,
-            overshoots: [FIRST_GUESS; SAMPLES],
-            oldest: 0,
+            estimate: FIRST_GUESS,
             credit: MAX_CREDIT,
             earned_until: Time::ZERO,
         }
@@ -54,27 +57,29 @@ impl Spin {
         if self.budget == 0.0 {
             return Duration::ZERO;
         }
-        let earned = |span: Duration| span.as_nanos() as f64 * self.budget;
+        let earned = |span| nanos(span) * self.budget;
         self.credit = (self.credit + earned(now - self.earned_until)).min(MAX_CREDIT);
         self.earned_until = now;
-
-        let mut sorted = self.overshoots;
-        sorted.sort_unstable();
-        let (shortest, nearly_longest) = (sorted[0], sorted[SAMPLES - 3]);
-        // The sleep overshoots by `shortest` or more, and only the rest of the margin is spun.
-        let affordable = shortest.as_nanos() as f64 + self.credit + earned(deadline - now);
-        let wanted = nearly_longest + nearly_longest / 4;
-        wanted.min(MAX_MARGIN).min(Duration::from_nanos(affordable as u64))
+        // The sleep's overshoot takes up a good part of the margin, and only the rest is spun.
+        let affordable = self.estimate / 2.0 + self.credit + earned(deadline - now);
+        Duration::from_nanos((self.estimate + WORK).min(affordable) as u64)
     }
 
+    /// The steps up and down balance where the wanted part of the overshoots is below the estimate.
     pub(super) fn overshot(&mut self, by: Duration) {
-        self.overshoots[self.oldest] = by;
-        self.oldest = (self.oldest + 1) % SAMPLES;
+        // The last quarter costs several times as much as the first three, so it must be asked for.
+        let covered = if self.budget > Self::DEFAULT_BUDGET { 0.98 } else { 0.75 };
+        let step = if nanos(by) > self.estimate { covered } else { covered - 1.0 };
+        self.estimate = (self.estimate * (1.0 + STEP * step)).clamp(1_000.0, MAX_ESTIMATE);
     }
 
     pub(super) fn spun(&mut self, duration: Duration) {
-        self.credit -= duration.as_nanos() as f64;
+        self.credit -= nanos(duration);
     }
+}
+
+fn nanos(duration: Duration) -> f64 {
+    (Time::ZERO + duration).as_nanos() as f64
 }
 
 #[cfg(test)]
@@ -107,13 +112,13 @@ mod tests {
 
     #[test]
     fn the_default_budget_meets_most_deadlines_of_the_standard_timers() {
-        assert!(simulate(Spin::DEFAULT_BUDGET, 160).1 > 0.8);
+        assert!(simulate(Spin::DEFAULT_BUDGET, 160).1 > 0.7);
     }
 
     #[test]
     fn a_generous_budget_is_used_only_as_far_as_it_helps() {
         let (share, met) = simulate(1.0, 160);
-        assert!(share < 0.02 && met > 0.99, "{share}, {met}");
+        assert!(share < 0.02 && met > 0.97, "{share}, {met}");
     }
 
     #[test]

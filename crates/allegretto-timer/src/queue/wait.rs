@@ -6,6 +6,7 @@ use std::time::Duration;
 use crossbeam_channel::Sender;
 
 use super::spin::Spin;
+use crate::real_time::RealTime;
 use crate::{EventQueue, QueueEvent, Time};
 
 /// With this many timers running, waking for each tick would cost more than the ticks themselves.
@@ -15,12 +16,14 @@ const CROWD: usize = 1_000;
 const CROWD_SPACING: Duration = Duration::from_millis(1);
 
 /// Events that end a sleep this soon are a stream. Sleeping between them would cost their sender a
-/// system call for each.
+/// system call for each, so the waiter yields once first.
 const STREAM_GAP: Duration = Duration::from_micros(50);
 
-/// How long to wait for more of a stream, without looking: each look takes a cache line from the
-/// sender. It costs less than a sleep, so it is not charged to the spin budget.
-const LINGER: Duration = Duration::from_micros(4);
+/// Beside a busy process, yielding can take this long.
+const YIELD_RISK: Duration = Duration::from_millis(5);
+
+/// The longest head start, and so the longest that one can hold up another thread.
+const HEAD_START: Duration = Duration::from_micros(25);
 
 /// A manual clock moves one polling interval at a time, so zero would hold it still for good.
 const MIN_INTERVAL: Duration = Duration::from_micros(1);
@@ -74,7 +77,15 @@ impl<T> EventQueue<T> {
     /// exactly that time is returned.
     #[doc(alias("al_wait_for_event_until", "al_init_timeout"))]
     pub fn wait_until(&mut self, limit: Time) -> Option<QueueEvent<T>> {
-        (self.try_next()).or_else(|| self.drive(limit, Duration::MAX, || false, Self::try_next))
+        if let Some(event) = self.try_next() {
+            return Some(event);
+        }
+        let mut event = self.drive(limit, Duration::MAX, || false, Self::try_next);
+        let now = self.end_head_start();
+        if let Some(QueueEvent::Tick(tick)) = &mut event {
+            tick.late = now - tick.deadline;
+        }
+        event
     }
 
     /// Waits until there is an event, and leaves it in the queue.
@@ -102,8 +113,29 @@ impl<T> EventQueue<T> {
         interval: Duration,
         poll: impl FnMut() -> bool,
     ) -> bool {
+        let ready = self.wait_polling_ahead(limit, interval, poll);
+        self.end_head_start();
+        ready
+    }
+
+    /// For the `allegretto` crate alone. As `wait_polling`, but it may return some microseconds early,
+    /// with this thread's clock moved ahead. Call `end_head_start` before any result is acted on.
+    #[doc(hidden)]
+    pub fn wait_polling_ahead(
+        &mut self,
+        limit: Time,
+        interval: Duration,
+        poll: impl FnMut() -> bool,
+    ) -> bool {
         let ready = |queue: &mut Self| (!queue.is_empty()).then_some(());
         self.drive(limit, interval.max(MIN_INTERVAL), poll, ready).is_some()
+    }
+
+    /// For the `allegretto` crate alone. Gives the root clock's time.
+    #[doc(hidden)]
+    pub fn end_head_start(&self) -> Time {
+        let core = &self.port.core;
+        core.real_time().map_or_else(|| core.now(), RealTime::end_head_start)
     }
 
     /// When the next tick that is not posted yet falls due, on the root clock. `None` if none will
@@ -132,7 +164,8 @@ impl<T> EventQueue<T> {
         self.spin.set_budget(share);
     }
 
-    /// Waits until `look` finds something, `poll` returns true, or the time is `limit`.
+    /// Waits until `look` finds something, `poll` returns true, or the time is `limit`. The caller
+    /// ends any head start.
     fn drive<R>(
         &mut self,
         limit: Time,
@@ -151,7 +184,7 @@ impl<T> EventQueue<T> {
                 self.spin.overshot(now - until);
             }
             let found = look(self);
-            self.streaming |= found.is_some() && rest == Rest::Lingered;
+            self.streaming |= found.is_some() && rest == Rest::Yielded;
             // A manual clock may have reached `Time::MAX`, which is no limit.
             if found.is_some() || polled || (now >= limit && limit != Time::MAX) {
                 return found;
@@ -159,7 +192,10 @@ impl<T> EventQueue<T> {
             let target = self.port.inbox.deadline().min(limit);
             rest = match rest {
                 // The deadline moved away during the spin. Chasing it must not hold up the poll.
-                Rest::Spun => Rest::Interrupted,
+                Rest::Spun => {
+                    self.end_head_start();
+                    Rest::Interrupted
+                }
                 Rest::Slept { ahead_of, .. } if ahead_of == target => self.spin_until(target),
                 _ if self.port.core.is_manual() => self.jump(target.min(now + interval)),
                 _ => self.approach(target, interval, now),
@@ -179,11 +215,9 @@ impl<T> EventQueue<T> {
             return self.spin_until(target);
         }
 
-        if std::mem::take(&mut self.streaming) && now + LINGER < wake {
-            while self.port.core.now() < now + LINGER {
-                std::hint::spin_loop();
-            }
-            return Rest::Lingered;
+        if std::mem::take(&mut self.streaming) && now + YIELD_RISK < wake {
+            std::thread::yield_now();
+            return Rest::Yielded;
         }
 
         // Equal hops: a last poll just before `wake` could overshoot the deadline itself.
@@ -192,7 +226,7 @@ impl<T> EventQueue<T> {
         sharpen_sleep();
         let timed_out = self.sleep(hop);
         self.woke = self.port.core.now();
-        self.streaming = !timed_out && self.woke < now + STREAM_GAP && self.spin.budget() > 0.0;
+        self.streaming = !timed_out && self.woke < now + STREAM_GAP;
         if timed_out && hops == 1 && !crowded {
             Rest::Slept { until: wake, ahead_of: target }
         } else {
@@ -222,13 +256,19 @@ impl<T> EventQueue<T> {
     fn spin_until(&mut self, target: Time) -> Rest {
         let start = self.port.core.now();
         let mut now = start;
-        while now < target && !self.port.inbox.is_stirring() {
+        while now + HEAD_START < target {
+            if self.port.inbox.is_stirring() {
+                self.spin.spun(now - start);
+                return Rest::Interrupted;
+            }
             std::hint::spin_loop();
             now = self.port.core.now();
         }
-        // Time past the target was spent off the processor, not spinning.
-        self.spin.spun(now.min(target) - start);
-        if now < target { Rest::Interrupted } else { Rest::Spun }
+        self.spin.spun(target - start);
+        if let Some(time) = self.port.core.real_time() {
+            time.begin_head_start(target);
+        }
+        Rest::Spun
     }
 
     /// Moves a manual clock to `target`, unless another thread has something to say first.
@@ -247,10 +287,10 @@ impl<T> EventQueue<T> {
 enum Rest {
     /// It slept as planned, to within the spin margin of a target.
     Slept { until: Time, ahead_of: Time },
-    /// It spun all the way to its target.
+    /// It spun to its target, the last of the way by a head start.
     Spun,
     /// It let a stream of user events get ahead.
-    Lingered,
+    Yielded,
     /// Anything else.
     Interrupted,
 }

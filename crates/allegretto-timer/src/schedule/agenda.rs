@@ -1,12 +1,14 @@
 //! Which of a queue's timers is due next.
 
+use std::cmp::Ordering;
+
 use super::TimerKey;
 use super::clock_tree::{ClockKey, ClockTree};
 use super::ladder::Ladder;
 use crate::Time;
 
 /// One timer's next tick. Ordered by deadline, then by when the timer was started.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Entry {
     /// On the timer's own clock.
     pub(super) deadline: Time,
@@ -14,6 +16,30 @@ pub(super) struct Entry {
     pub(super) timer: TimerKey,
     pub(super) revision: u32,
 }
+
+impl Ord for Entry {
+    fn cmp(&self, other: &Self) -> Ordering {
+        // As one number, the comparison has no branch to mispredict.
+        let key = |entry: &Self| {
+            u128::from(entry.deadline.as_nanos()) << 64 | u128::from(entry.start_order)
+        };
+        key(self).cmp(&key(other))
+    }
+}
+
+impl PartialOrd for Entry {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Entry {
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl Eq for Entry {}
 
 /// A queue's next ticks, in a lane for each clock, so that pausing a clock moves no entry.
 ///

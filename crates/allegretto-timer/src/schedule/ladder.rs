@@ -7,28 +7,38 @@ use std::collections::binary_heap::{BinaryHeap, PeekMut};
 const SMALL: usize = 256;
 
 /// A refill looks at every later item, and takes this part of them.
-const REFILL_DIVISOR: usize = 16;
+const REFILL_DIVISOR: usize = 8;
 
-/// The least items in a heap, and the rest in no order until their turn nears.
+/// How many sorted items enter the heap together.
+const BATCH: usize = 48;
+
+/// The least items in a heap, the next in a sorted list, and the rest in no order.
 ///
 /// One heap of 100,000 deadlines misses the cache at most of its levels. Here an item is appended,
-/// passed over in a few sequential scans, and only then sorted among a few.
+/// passed over in a few sequential scans, sorted once, and only then put in a small heap.
 #[derive(Debug)]
 pub(super) struct Ladder<T> {
-    /// Empty only if `later` is too, once [`settle`](Self::settle) has run.
+    /// It has the least item, once [`settle`](Self::settle) has run.
     soon: BinaryHeap<Reverse<T>>,
+    /// Greatest first.
+    sorted: Vec<T>,
     later: Vec<T>,
-    /// Nothing in `soon` is above this, and nothing in `later` below. `None` while `later` is unused.
+    /// Nothing in `soon` or `sorted` is above this, and nothing in `later` below. `None` while `later` is unused.
     horizon: Option<T>,
 }
 
 impl<T: Copy + Ord> Ladder<T> {
     pub(super) fn with_capacity(capacity: usize) -> Self {
-        Self { soon: BinaryHeap::with_capacity(capacity), later: Vec::new(), horizon: None }
+        Self {
+            soon: BinaryHeap::with_capacity(capacity),
+            sorted: Vec::new(),
+            later: Vec::new(),
+            horizon: None,
+        }
     }
 
     pub(super) fn len(&self) -> usize {
-        self.soon.len() + self.later.len()
+        self.soon.len() + self.sorted.len() + self.later.len()
     }
 
     /// The least item, as of the last [`settle`](Self::settle).
@@ -59,32 +69,41 @@ impl<T: Copy + Ord> Ladder<T> {
 
     pub(super) fn retain(&mut self, keep: impl Fn(&T) -> bool) {
         self.soon.retain(|item| keep(&item.0));
+        self.sorted.retain(&keep);
         self.later.retain(keep);
     }
 
     /// Drops unwanted items until the first is a wanted one. Call after any change.
     pub(super) fn settle(&mut self, wanted: impl Fn(&T) -> bool) {
-        if self.soon.len() > SMALL.max(self.later.len() / 4) {
-            self.later.extend(self.soon.drain().map(|item| item.0));
+        if self.soon.len() > SMALL.max(self.len() / 4) {
+            self.later.extend(self.soon.drain().map(|item| item.0).chain(self.sorted.drain(..)));
         }
         loop {
-            match self.first() {
-                Some(first) if wanted(first) => return,
-                Some(_) => _ = self.soon.pop(),
-                None if self.later.is_empty() => return self.horizon = None,
-                None => self.refill(&wanted),
+            match (self.first(), self.sorted.last()) {
+                (None, None) if self.later.is_empty() => return self.horizon = None,
+                (None, None) => self.refill(),
+                (Some(first), next) if next.is_none_or(|next| first <= next) => {
+                    if wanted(first) {
+                        return;
+                    }
+                    self.soon.pop();
+                }
+                _ => {
+                    // Asking about a batch in one sweep also brings what `wanted` reads into the cache.
+                    let batch = self.sorted.drain(self.sorted.len().saturating_sub(BATCH)..);
+                    self.soon.extend(batch.rev().filter(&wanted).map(Reverse));
+                }
             }
         }
     }
 
-    fn refill(&mut self, wanted: impl Fn(&T) -> bool) {
-        let staying =
-            self.later.len().saturating_sub((SMALL / 2).max(self.later.len() / REFILL_DIVISOR));
-        let (_, &mut horizon, _) =
-            self.later.select_nth_unstable_by_key(staying, |&item| Reverse(item));
+    fn refill(&mut self) {
+        let taken = (SMALL / 2).max(self.later.len() / REFILL_DIVISOR);
+        let staying = self.later.len().saturating_sub(taken);
+        let (_, &mut horizon, _) = self.later.select_nth_unstable_by(staying, |a, b| b.cmp(a));
         self.horizon = Some(horizon).filter(|_| staying > 0);
-        // Asking now, in one sweep, also brings what `wanted` reads into the cache.
-        self.soon.extend(self.later.drain(staying..).filter(wanted).map(Reverse));
+        self.sorted.extend(self.later.drain(staying..));
+        self.sorted.sort_unstable_by(|a, b| b.cmp(a));
     }
 }
 

@@ -99,8 +99,10 @@ impl Schedule {
             self.timers[key.index()].start_order = self.starts;
         }
         self.reschedule(key);
-        // A shorter period can make ticks overdue.
-        self.post_queues_of(key, now);
+        if let Change::SetPeriod(_) = change {
+            // A shorter period can make ticks overdue.
+            self.post_queues_of(key, now);
+        }
     }
 
     pub(crate) fn backlog_limit(&self, key: TimerKey) -> u32 {
@@ -122,7 +124,9 @@ impl Schedule {
         }
         self.settle(key, now);
         self.timers[key.index()].links.push(Link { queue, posted: 0, backlog: Backlog::default() });
-        self.reschedule(key);
+        if self.timers[key.index()].cadence.is_running() {
+            self.reschedule(key);
+        }
     }
 
     /// The caller removes the timer's notices from the queue.

@@ -54,7 +54,7 @@ impl<T> Live<T> {
                         entries.push(Entry::Timer { timer, period, backlog });
                     }
                     entries.push(Entry::Tick { timer, count: tick.count, missed: tick.missed });
-                    live.lateness.record(tick.late);
+                    self.arrived.push((timer, tick.deadline));
                     self.cursor.idle |= timer == place::MOUSE_IDLE;
                     self.frames.stale = true;
                     tracing::trace!(

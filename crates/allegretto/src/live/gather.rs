@@ -24,7 +24,7 @@ pub(crate) struct Demand {
 }
 
 impl<T> Live<T> {
-    /// Waits until there is something to put in `turn`.
+    /// Waits until there is something to put in `turn`. It may return with a head start on the clock.
     pub(crate) fn gather(&mut self, turn: &mut Turn<T>, demand: Demand) -> Result<(), Stop> {
         self.cursor.update(&mut *self.backend);
         // The wait that reached the time limit let the game have its last ticks.
@@ -52,6 +52,15 @@ impl<T> Live<T> {
             if eager || demand.hurry || !turn.entries.is_empty() {
                 return Ok(());
             }
+            self.queue.end_head_start();
+        }
+    }
+
+    /// Waits out what is left of a head start. Call between the turn's last work and the game's first.
+    pub(crate) fn hand_over(&mut self) {
+        let now = self.queue.end_head_start();
+        for (timer, deadline) in self.arrived.drain(..) {
+            self.timers[timer].lateness.record(now - deadline);
         }
     }
 
@@ -93,7 +102,7 @@ impl<T> Live<T> {
             }
             NextInput::Unknown => interval = interval.min(limits.pump_interval),
         }
-        queue.wait_polling(limit, interval, || {
+        queue.wait_polling_ahead(limit, interval, || {
             backend.pump(&mut Pump::new(clock, *start, pumped));
             if limits.lifeline.is_cut(clock) {
                 handle.quit();
