@@ -21,6 +21,9 @@ use crate::{Account, Clock, QueueEvent, Time, Timer, UserEvent};
 use inbox::{Inbox, Message};
 use spin::Spin;
 
+/// Buffers start with room for this many, so that ticks which coincide allocate nothing.
+const USUAL_EVENTS: usize = 32;
+
 /// Collects the events of its [`Source`]s, oldest first, for one consumer.
 ///
 /// `T` is the type of its user events. Ticks come in deadline order, and ticks due together in the
@@ -74,7 +77,7 @@ impl<T: Send + 'static> EventQueue<T> {
             port: Port { inbox, core, key },
             front: None,
             subscriptions: Slab::new(),
-            drained: Vec::new(),
+            drained: Vec::with_capacity(USUAL_EVENTS),
             spin: Spin::new(),
             woke: Time::ZERO,
             streaming: false,

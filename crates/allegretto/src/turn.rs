@@ -12,7 +12,7 @@ pub(crate) struct Turn<T> {
 
 impl<T> Default for Turn<T> {
     fn default() -> Self {
-        Self { times: Times::default(), entries: Vec::new() }
+        Self { times: Times::default(), entries: Vec::with_capacity(64) }
     }
 }
 

@@ -78,7 +78,10 @@ pub(super) fn play(
                 });
             }
         }
-        runtime.take_frame();
+        // A capped frame is a tick of one more timer, and takes its place in the channel too.
+        if runtime.take_frame().is_some() && runtime.frame_cap().is_some() {
+            stopwatch.add_ticks(1);
+        }
     }
     ensure!(runtime.time_paused() == paused_before, "the window lost the focus during the run");
     Ok(stopwatch.finish())

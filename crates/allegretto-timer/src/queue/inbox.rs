@@ -57,7 +57,7 @@ impl<T> Inbox<T> {
         Self {
             sender,
             receiver,
-            staged: CachePadded::default(),
+            staged: CachePadded::new(Mutex::new(VecDeque::with_capacity(super::USUAL_EVENTS))),
             bell,
             ringing,
             deadline: AtomicU64::new(Time::MAX.as_nanos()),
