@@ -158,8 +158,8 @@ impl<T> EventQueue<T> {
     /// Sets the share of one core that waits may spend spinning, from 0 to 1. Other values are
     /// clamped, and NaN counts as 0.
     ///
-    /// At 0 a wait never spins, and is as late as the system's sleep. More budget than it takes to
-    /// cover the sleep's overshoot goes unused.
+    /// At 0 a wait never spins, and is as late as the system's sleep. Up to the default it spins
+    /// for three deadlines in four, and above it for nearly all. What that does not take goes unused.
     pub fn set_spin_budget(&mut self, share: f64) {
         self.spin.set_budget(share);
     }
