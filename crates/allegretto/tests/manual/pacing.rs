@@ -140,3 +140,14 @@ fn the_deltas_of_the_frames_add_up_to_the_time_even_across_a_stall() {
     let seen = Seen::of(paced(Pacing::TimerPaced, Some(60)), at(300).freeze(ms(200)).wait(ms(500)));
     assert_eq!(seen.frames.iter().map(|(_, frame)| frame.delta).sum::<Duration>(), secs(1));
 }
+
+#[test]
+fn a_frame_due_just_before_a_tick_comes_with_that_ticks_step() {
+    let builder = Runtime::builder().frame_cap(Period::from_micros(24_900));
+    let mut runtime = builder.test(Script::new()).unwrap();
+    while runtime.take_frame().is_none() {
+        runtime.wait().unwrap();
+    }
+    assert_eq!(runtime.elapsed().as_micros(), 25_000);
+    assert!(runtime.take(GAME).is_some());
+}

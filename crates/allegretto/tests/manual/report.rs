@@ -76,3 +76,30 @@ fn a_report_before_the_first_wait_is_all_zero() {
     assert_eq!((report.frame_rate, report.frame_time), (0.0, Percentiles::default()));
     assert_eq!(report.timers[0], TimerReport::new(GAME, Period::from_hz(40)));
 }
+
+#[cfg(feature = "sdl2")]
+#[test]
+fn the_overlay_shows_the_state_and_leaves_the_canvas_as_it_was() {
+    use allegretto::sdl::sdl2::pixels::{Color, PixelFormatEnum};
+    use allegretto::sdl::sdl2::surface::Surface;
+
+    let picture = |runtime: &Runtime| {
+        let surface = Surface::new(640, 360, PixelFormatEnum::RGB888).unwrap();
+        let mut canvas = surface.into_canvas().unwrap();
+        canvas.set_logical_size(300, 200).unwrap();
+        canvas.set_draw_color(Color::RED);
+        let before = (canvas.scale(), canvas.viewport(), canvas.draw_color(), canvas.blend_mode());
+        sdl::draw_overlay(&mut canvas, runtime).unwrap();
+        let after = (canvas.scale(), canvas.viewport(), canvas.draw_color(), canvas.blend_mode());
+        assert_eq!(after, before);
+        canvas.present();
+        canvas.surface().with_lock(<[u8]>::to_vec)
+    };
+    let mut runtime = Runtime::builder().test(Script::new()).unwrap();
+    let running = picture(&runtime);
+    assert_eq!(picture(&runtime), running);
+    let _pause = runtime.pause();
+    let paused = picture(&runtime);
+    runtime.timer(GAME).steer(Period::from_hz(60));
+    assert!(running != paused && paused != picture(&runtime));
+}
