@@ -62,13 +62,19 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_head_start_is_the_time_for_its_own_thread_at_once() {
+        let (time, lead) = (RealTime::new(), Time::ZERO + Duration::from_secs(60));
+        time.begin_head_start(lead);
+        assert_eq!(time.now(), lead);
+    }
+
+    #[test]
     fn a_head_start_is_seen_by_no_other_thread_and_ends_on_time() {
         let time = RealTime::new();
         let really = || Time::ZERO + time.origin.elapsed();
         for other_thread in [true, false] {
             let lead = time.now() + Duration::from_millis(20);
             time.begin_head_start(lead);
-            assert!(time.now() >= lead);
             let seen = match other_thread {
                 true => std::thread::scope(|scope| scope.spawn(|| time.now()).join().unwrap()),
                 false => time.end_head_start(),
