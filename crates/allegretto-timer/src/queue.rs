@@ -269,10 +269,10 @@ impl<T> fmt::Debug for EventQueue<T> {
 
 fn trace<T>(event: &QueueEvent<T>) {
     if let QueueEvent::Tick(tick) = event {
-        let late_ns = || tick.late.as_nanos() as u64;
         tracing::trace!(
             target: "allegretto_timer::tick",
-            source = ?tick.source, count = tick.count, missed = tick.missed, late_ns = late_ns(),
+            source = ?tick.source, count = tick.count, missed = tick.missed,
+            late_ns = tick.late.as_nanos() as u64,
             "tick"
         );
     }

@@ -68,8 +68,7 @@ impl Target {
             write_atomically(&self.path, DEFAULTS)?;
             return Ok(format!("{name}: written with the defaults"));
         }
-        let old = TimersFile::read(&self.path)?;
-        match self.restored(old.clone()) {
+        match self.restored(TimersFile::read(&self.path)?) {
             Ok((file, own)) => {
                 file.save()?;
                 let note = if own.is_empty() {
@@ -80,9 +79,9 @@ impl Target {
                 Ok(format!("{name}: the defaults are restored{note}"))
             }
             Err(error) => {
-                let candidates =
+                let mut candidates =
                     (1..).map(|number| self.path.with_added_extension(format!("{number}.bak")));
-                let backup = candidates.into_iter().find(|path| !path.exists()).unwrap_or_default();
+                let backup = candidates.find(|path| !path.exists()).unwrap_or_default();
                 std::fs::copy(&self.path, &backup)?;
                 write_atomically(&self.path, DEFAULTS)?;
                 Ok(format!(

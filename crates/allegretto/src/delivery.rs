@@ -27,7 +27,7 @@ pub(crate) struct Delivery<T> {
     mouse_used: u64,
     /// The blend of the frame that is due, if one is.
     blend: Option<u16>,
-    frames: u64,
+    pub(crate) frames: u64,
     last_frame: Times,
 }
 

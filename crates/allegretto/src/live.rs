@@ -73,7 +73,6 @@ pub(crate) struct Limits {
 pub(crate) struct LiveTimer {
     pub(crate) timer: Timer,
     pub(crate) lateness: Distribution,
-    on_game_clock: bool,
     /// The period and the backlog limit, as the turns so far have described them.
     told: (Period, u32),
     /// While the runtime has it resting: whether it ran before.
@@ -98,7 +97,6 @@ impl<T: Send + 'static> Live<T> {
             queue.register(&timer);
             LiveTimer {
                 timer,
-                on_game_clock: plan.on_game_clock,
                 lateness: Distribution::new(),
                 told: (plan.period, plan.backlog),
                 resting: None,

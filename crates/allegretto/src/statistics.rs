@@ -75,7 +75,6 @@ pub(crate) struct Statistics {
     pub(crate) frame_rate: RateMeter,
     pub(crate) frame_time: Distribution,
     pub(crate) recent_frames: VecDeque<Duration>,
-    pub(crate) frames: u64,
 }
 
 impl Statistics {
@@ -88,12 +87,10 @@ impl Statistics {
             frame_rate: RateMeter::default(),
             frame_time: Distribution::new(),
             recent_frames: VecDeque::with_capacity(Self::RECENT_FRAMES),
-            frames: 0,
         }
     }
 
     pub(crate) fn record_frame(&mut self, now: Time, delta: Duration) {
-        self.frames += 1;
         self.frame_rate.record(now);
         self.frame_time.record(delta);
         if self.recent_frames.len() == Self::RECENT_FRAMES {

@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use super::Live;
+use super::{Lifeline, Live};
 use crate::tuning::Watch;
 use crate::turn::{Entry, Turn};
-use crate::{NextInput, Pump, Stop};
+use crate::{Backend, Handle, NextInput, Pump, Stop};
 
 /// How often to look at what cannot wake the loop, when nothing is urgent.
 const SLOW_POLL: Duration = Duration::from_millis(100);
@@ -82,10 +82,8 @@ impl<T> Live<T> {
     }
 
     pub(super) fn pump(&mut self) {
-        self.backend.pump(&mut Pump::new(&self.clock, self.start.0, &mut self.pumped));
-        if self.limits.lifeline.is_cut(&self.clock) {
-            self.handle.quit();
-        }
+        let input = Pump::new(&self.clock, self.start.0, &mut self.pumped);
+        look_outside(&mut *self.backend, input, &mut self.limits.lifeline, &self.handle);
     }
 
     fn block(&mut self) {
@@ -103,11 +101,22 @@ impl<T> Live<T> {
             NextInput::Unknown => interval = interval.min(limits.pump_interval),
         }
         queue.wait_polling_ahead(limit, interval, || {
-            backend.pump(&mut Pump::new(clock, *start, pumped));
-            if limits.lifeline.is_cut(clock) {
-                handle.quit();
-            }
+            let input = Pump::new(clock, *start, pumped);
+            look_outside(&mut **backend, input, &mut limits.lifeline, handle);
             !pumped.is_empty() || handle.is_calling() || watch.as_ref().is_some_and(Watch::has_news)
         });
+    }
+}
+
+/// Looks at all that cannot wake the queue. Not a method, since a wait has the queue borrowed.
+fn look_outside(
+    backend: &mut dyn Backend,
+    mut input: Pump<'_>,
+    lifeline: &mut Lifeline,
+    handle: &Handle,
+) {
+    backend.pump(&mut input);
+    if lifeline.is_cut(input.clock()) {
+        handle.quit();
     }
 }

@@ -51,13 +51,14 @@ impl<T> Live<T> {
         if self.backend.next_input() != NextInput::Never {
             return None;
         }
-        let Some(live) = awaited.map(|index| &self.timers[index]) else {
+        let Some(index) = awaited else {
             return self.queue.next_deadline().is_none().then(|| "no timer is running".into());
         };
-        let name = live.timer.name();
-        if !live.timer.is_started() {
+        let timer = &self.timers[index].timer;
+        let name = timer.name();
+        if !timer.is_started() {
             Some(format!("timer \"{name}\" is stopped"))
-        } else if live.on_game_clock && self.game_clock.is_paused() {
+        } else if self.settings.timers[index].on_game_clock && self.game_clock.is_paused() {
             Some(format!("timer \"{name}\" is on the paused game clock"))
         } else {
             None

@@ -23,7 +23,7 @@ impl<T> Runtime<T> {
             steps: self.game_steps(),
             state_hash: self.state_hash,
             timers: timers.collect(),
-            frames: statistics.frames,
+            frames: self.delivery.frames,
             frame_rate: statistics.frame_rate.hz(now),
             frame_time: statistics.frame_time.percentiles(),
             step_time: statistics.step_time.percentiles(),

@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 
-use super::{Settings, TimersFile, Tuning, TuningError};
+use super::{Origin, Settings, TimersFile, Tuning, TuningError};
 use crate::Waker;
 use crate::message::Messages;
 
@@ -98,15 +98,14 @@ impl Follower {
     fn adopt(&mut self, file: TimersFile) -> Result<(Settings, String), TuningError> {
         file.check_complete(&self.good)?;
         let settings = self.tuning.apply(self.own.clone(), Some(&file))?;
-        let before = self.tuning.apply(self.own.clone(), Some(&self.good))?;
         let (mut file_now, mut file_before) = (self.own.clone(), self.own.clone());
         file.apply(&mut file_now)?;
         self.good.apply(&mut file_before)?;
 
         let edited = settings.keys().zip(settings.list());
         let edited = edited.filter(|(key, _)| file_now.value(*key) != file_before.value(*key));
-        let changes = Vec::from_iter(edited.map(|(key, setting)| {
-            if setting.value == before.value(key) {
+        let changes = Vec::from_iter(edited.map(|(_, setting)| {
+            if matches!(setting.origin, Origin::Variable(_) | Origin::Set(_)) {
                 format!("{} stays {}, as {} wins", setting.name, setting.value, setting.origin)
             } else {
                 format!("{} is now {}", setting.name, setting.value)

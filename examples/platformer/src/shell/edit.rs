@@ -21,11 +21,14 @@ pub(crate) fn edit(game: &mut Game) -> Result<()> {
     };
     let mut editor = Editor::new(saved.clone());
     editor.set_status(HELP);
-    while paint(game, &mut editor, &mut saved)? {
+    loop {
+        let trying = paint(game, &mut editor, &mut saved)?;
+        game.runtime.set_confirm_close(false);
+        if !trying {
+            return Ok(());
+        }
         crate::play(game, editor.level())?;
     }
-    game.runtime.set_confirm_close(false);
-    Ok(())
 }
 
 /// Runs until the player leaves, or wants to try the level, and says whether it was the latter.
@@ -50,10 +53,7 @@ fn paint(game: &mut Game, editor: &mut Editor, saved: &mut Level) -> Result<bool
         let unsaved = editor.level() != saved && !warned;
         game.runtime.set_confirm_close(unsaved);
         match (pressed(Key::ESCAPE), game.close_requested) {
-            (false, false) if pressed(Key::ENTER) => {
-                game.runtime.set_confirm_close(false);
-                return Ok(true);
-            }
+            (false, false) if pressed(Key::ENTER) => return Ok(true),
             (false, false) => {}
             _ if unsaved => {
                 warned = true;
