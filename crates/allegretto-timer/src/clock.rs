@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::engine::{Core, Engine};
+use crate::manual_time::ManualTime;
 use crate::schedule::{Change, ClockCall, ClockKey};
 use crate::{Period, SourceId, Speed, Time, Timer, TimerBuilder};
 
@@ -47,7 +48,19 @@ impl Clock {
 
     /// A root clock that moves only when told to, for tests and simulations. It has no thread.
     pub fn manual() -> ManualClock {
-        ManualClock(Self::root(Engine::manual()))
+        ManualClock(Self::root(Engine::manual(ManualTime::new())))
+    }
+
+    /// A manual clock that belongs to the calling thread, for a simulation that has worker threads.
+    ///
+    /// Waits and [stalls](Self::stall) on this thread move it, as on any manual clock. Those on
+    /// other threads sleep until it has been advanced far enough.
+    ///
+    /// The owner may be gone, or be waiting for such a thread. So once nothing has advanced the
+    /// clock for 250 ms of real time, those waits move it themselves, no faster than real time. An
+    /// advance by zero is enough to hold them back.
+    pub fn driven() -> ManualClock {
+        ManualClock(Self::root(Engine::manual(ManualTime::driven())))
     }
 
     /// A clock that starts at zero, follows this one, and can pause and change speed.
@@ -74,17 +87,16 @@ impl Clock {
 
     /// Whether the root clock is a manual one.
     pub fn is_manual(&self) -> bool {
-        self.core().is_manual()
+        self.core().manual_time().is_some()
     }
 
     /// Keeps this thread busy for `duration` of the root clock's time: a real one sleeps, and a
     /// manual one advances. It stands in for slow work in code that runs on either.
     #[doc(alias = "al_rest")]
     pub fn stall(&self, duration: Duration) {
-        if self.is_manual() {
-            self.core().advance(|now| now + duration);
-        } else {
-            std::thread::sleep(duration);
+        match self.core().manual_time() {
+            Some(time) => time.stall(duration),
+            None => std::thread::sleep(duration),
         }
     }
 
@@ -170,12 +182,16 @@ pub struct ManualClock(Clock);
 impl ManualClock {
     /// Moves the time forward by `duration`.
     pub fn advance(&self, duration: Duration) {
-        self.core().advance(|now| now + duration);
+        self.time().advance(|now| now + duration);
     }
 
     /// Moves the time forward to `time`. Does nothing if that has passed.
     pub fn advance_to(&self, time: Time) {
-        self.core().advance(|_| time);
+        self.time().advance(|_| time);
+    }
+
+    fn time(&self) -> &ManualTime {
+        self.core().manual_time().expect("a manual clock is made with a manual time")
     }
 }
 

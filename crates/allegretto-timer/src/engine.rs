@@ -1,13 +1,13 @@
 //! Joins the schedule to a source of time, a lock and the timer thread.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use parking_lot::{Condvar, Mutex};
 
 use crate::Time;
+use crate::manual_time::ManualTime;
 use crate::real_time::RealTime;
 use crate::schedule::{QueueKey, Schedule};
 
@@ -36,7 +36,7 @@ pub(crate) struct Core {
 #[derive(Debug)]
 enum TimeSource {
     Real(RealTime),
-    Manual(AtomicU64),
+    Manual(ManualTime),
 }
 
 #[derive(Debug)]
@@ -58,8 +58,8 @@ impl Engine {
         Ok(Self { core, thread: Some(thread) })
     }
 
-    pub(crate) fn manual() -> Self {
-        Self { core: Core::new(TimeSource::Manual(AtomicU64::new(0))), thread: None }
+    pub(crate) fn manual(time: ManualTime) -> Self {
+        Self { core: Core::new(TimeSource::Manual(time)), thread: None }
     }
 }
 
@@ -89,7 +89,7 @@ impl Core {
     pub(crate) fn now(&self) -> Time {
         match &self.time {
             TimeSource::Real(time) => time.now(),
-            TimeSource::Manual(nanos) => Time::from_nanos(nanos.load(Ordering::SeqCst)),
+            TimeSource::Manual(time) => time.now(),
         }
     }
 
@@ -98,17 +98,9 @@ impl Core {
         if let TimeSource::Real(time) = &self.time { Some(time) } else { None }
     }
 
-    pub(crate) fn is_manual(&self) -> bool {
-        matches!(self.time, TimeSource::Manual(_))
-    }
-
-    /// Moves a manual clock forward to `to(now)`. Does nothing to a real one.
-    pub(crate) fn advance(&self, to: impl Fn(Time) -> Time) {
-        if let TimeSource::Manual(nanos) = &self.time {
-            nanos.update(Ordering::SeqCst, Ordering::SeqCst, |now| {
-                to(Time::from_nanos(now)).as_nanos().max(now)
-            });
-        }
+    /// `None` for a real clock.
+    pub(crate) fn manual_time(&self) -> Option<&ManualTime> {
+        if let TimeSource::Manual(time) = &self.time { Some(time) } else { None }
     }
 
     /// Runs `call` under the lock. The time is read there too, so it never goes back between calls.
@@ -117,7 +109,8 @@ impl Core {
         call(&mut state.schedule, self.now())
     }
 
-    /// As [`with`](Self::with), for a call that may bring a deadline forward.
+    /// As [`with`](Self::with), for a call that may bring a deadline forward or change a clock.
+    /// It wakes the tasks that need to know, so call it with no lock held.
     pub(crate) fn change<R>(&self, call: impl FnOnce(&mut Schedule, Time) -> R) -> R {
         let mut state = self.state.lock();
         let result = call(&mut state.schedule, self.now());
@@ -128,6 +121,9 @@ impl Core {
             state.thread_deadline = deadline;
             self.thread_alarm.notify_one();
         }
+        let to_wake = state.schedule.take_tasks_to_wake();
+        drop(state);
+        to_wake.iter().for_each(|outlet| outlet.wake_task());
         result
     }
 

@@ -32,6 +32,7 @@ mod account;
 mod clock;
 mod engine;
 mod event;
+mod manual_time;
 mod period;
 mod queue;
 mod rate;
@@ -43,17 +44,19 @@ mod source;
 mod speed;
 mod time;
 mod timer;
+mod wakeup;
 
 pub use account::Account;
 pub use clock::{ChildClock, Clock, ClockError, ManualClock, PauseGuard};
 pub use event::{ClockChange, QueueEvent, SourceId, Tick, UserEvent};
 pub use period::{Period, PeriodError};
-pub use queue::{EventQueue, Source, Waker};
+pub use queue::{EventQueue, Source};
 pub use slice::request_short_slice;
 pub use source::{EventSource, Refusal, Refused};
 pub use speed::{Speed, SpeedError};
 pub use time::Time;
 pub use timer::{Timer, TimerBuilder};
+pub use wakeup::Waker;
 
 /// How many events a [`Timer`] or an [`EventSource`] may have pending in one queue, unless told
 /// otherwise: more than any frame needs, yet little memory when the consumer stalls.

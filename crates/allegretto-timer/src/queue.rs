@@ -13,7 +13,6 @@ use slab::Slab;
 
 pub(crate) use inbox::Port;
 pub use register::Source;
-pub use wait::Waker;
 
 use crate::schedule::Fate;
 use crate::source::Subscription;
@@ -255,6 +254,10 @@ impl<T> Drop for EventQueue<T> {
             subscription.cancel(&self.port);
         }
         self.port.core.with(|schedule, _| schedule.remove_queue(self.port.key));
+        if let Some(time) = self.port.core.manual_time() {
+            time.set_alarm(&self.port.inbox.wakeup, None);
+        }
+        self.port.inbox.wakeup.forget_task();
         // Left in the inbox, the values would be dropped by whichever thread lets go of it last, and
         // the channel leaks the rest if one of them panics.
         self.discard(|_| true);

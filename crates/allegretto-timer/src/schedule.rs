@@ -16,6 +16,7 @@ mod timers;
 use std::sync::Arc;
 
 use slab::Slab;
+use smallvec::SmallVec;
 
 pub(crate) use backlog::Fate;
 pub(crate) use cadence::{Cadence, Change};
@@ -31,11 +32,24 @@ pub(crate) struct Schedule {
     queues: Slab<queues::QueueState>,
     /// How many times any timer was started or resumed; it orders ticks that are due together.
     starts: u64,
+    to_wake: Outlets,
 }
+
+pub(crate) type Outlets = SmallVec<[Arc<dyn Outlet>; 4]>;
 
 impl Schedule {
     pub(crate) fn new() -> Self {
-        Self { clocks: ClockTree::new(), timers: Slab::new(), queues: Slab::new(), starts: 0 }
+        Self {
+            clocks: ClockTree::new(),
+            timers: Slab::new(),
+            queues: Slab::new(),
+            starts: 0,
+            to_wake: Outlets::new(),
+        }
+    }
+
+    pub(crate) fn take_tasks_to_wake(&mut self) -> Outlets {
+        std::mem::take(&mut self.to_wake)
     }
 }
 
@@ -78,7 +92,11 @@ pub(crate) trait Outlet: Send + Sync + std::fmt::Debug {
     fn post(&self, notice: Notice);
 
     /// Says when the next tick is due, and about how many timers are running.
-    fn expect(&self, deadline: Option<Time>, timers: usize);
+    fn expect(&self, deadline: Option<Time>, timers: usize) -> bool;
+
+    fn is_task_waiting(&self) -> bool;
+
+    fn wake_task(&self);
 
     /// Removes the notices of sources that were dropped. Called with no lock held.
     fn sweep(&self, core: &Core, queue: QueueKey);

@@ -9,6 +9,7 @@ use parking_lot::Mutex;
 use smallvec::SmallVec;
 
 use crate::queue::Port;
+use crate::wakeup::Wakeup;
 use crate::{DEFAULT_BACKLOG, SourceId};
 
 /// Posts values of your own type to the queues that it is registered with.
@@ -125,7 +126,11 @@ impl<T> EventSource<T> {
             && !link.port.is_paused()
             && link.has_room(*backlog)
         {
-            link.post(self.id(), value);
+            let task = link.post(self.id(), value);
+            drop(state);
+            if let Some(task) = task {
+                task.wake_task();
+            }
             return Ok(());
         }
         drop(state);
@@ -154,9 +159,11 @@ impl<T> EventSource<T> {
                 continue;
             }
             let values = std::iter::once(value).chain(std::iter::from_fn(|| copies.pop()));
-            for (index, value) in listeners.into_iter().zip(values) {
-                state.links[index].post(self.id(), value);
-            }
+            let tasks: SmallVec<[_; 4]> = (listeners.into_iter().zip(values))
+                .filter_map(|(index, value)| state.links[index].post(self.id(), value))
+                .collect();
+            drop(state);
+            tasks.iter().for_each(|task| task.wake_task());
             return Ok(());
         }
     }
@@ -224,9 +231,9 @@ impl<T> Link<T> {
         sent.wrapping_sub(self.taken) < backlog && !self.port.is_refusing()
     }
 
-    fn post(&self, source: SourceId, value: T) {
+    fn post(&self, source: SourceId, value: T) -> Option<Arc<Wakeup>> {
         count_one(&self.tally.sent);
-        self.port.emit(self.slot, source, value);
+        self.port.emit(self.slot, source, value)
     }
 }
 

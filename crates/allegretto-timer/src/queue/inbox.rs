@@ -12,6 +12,7 @@ use parking_lot::{Mutex, MutexGuard};
 
 use crate::engine::Core;
 use crate::schedule::{Notice, Outlet, QueueKey};
+use crate::wakeup::Wakeup;
 use crate::{SourceId, Time, UserEvent};
 
 /// What travels through the channel.
@@ -40,9 +41,7 @@ pub(super) struct Inbox<T> {
     /// Messages that have left the channel, and come before those still in it. Only a sweep ever
     /// competes with the consumer for this lock, so it stays off the senders' cache line.
     staged: CachePadded<Mutex<VecDeque<Message<T>>>>,
-    /// Holds at most one ring, which makes a waiter look again.
-    pub(super) bell: Sender<()>,
-    ringing: Receiver<()>,
+    pub(super) wakeup: Arc<Wakeup>,
     /// The next tick's deadline in nanoseconds, so that most calls need not lock the schedule.
     deadline: AtomicU64,
     timers: AtomicUsize,
@@ -53,13 +52,11 @@ pub(super) struct Inbox<T> {
 impl<T> Inbox<T> {
     pub(super) fn new() -> Self {
         let (sender, receiver) = crossbeam_channel::unbounded();
-        let (bell, ringing) = crossbeam_channel::bounded(1);
         Self {
             sender,
             receiver,
             staged: CachePadded::new(Mutex::new(VecDeque::with_capacity(super::USUAL_EVENTS))),
-            bell,
-            ringing,
+            wakeup: Arc::new(Wakeup::new()),
             deadline: AtomicU64::new(Time::MAX.as_nanos()),
             timers: AtomicUsize::new(0),
             paused: AtomicBool::new(false),
@@ -100,7 +97,7 @@ impl<T> Inbox<T> {
         // Not `recv_timeout`, which yields first: beside busy processes that costs milliseconds.
         select_biased! {
             recv(self.receiver) -> message => staged.extend(message),
-            recv(self.ringing) -> _ => {}
+            recv(self.wakeup.receiver()) -> _ => {}
             default(timeout) => return true,
         }
         false
@@ -108,7 +105,7 @@ impl<T> Inbox<T> {
 
     /// Whether a sleep would end at once. Takes the ring, if there is one.
     pub(super) fn is_stirring(&self) -> bool {
-        !self.receiver.is_empty() || self.ringing.try_recv().is_ok()
+        !self.receiver.is_empty() || self.wakeup.receiver().try_recv().is_ok()
     }
 
     fn send(&self, message: Message<T>) {
@@ -122,14 +119,22 @@ impl<T: Send> Outlet for Inbox<T> {
         self.send(Message::Notice(notice));
     }
 
-    fn expect(&self, deadline: Option<Time>, timers: usize) {
+    fn expect(&self, deadline: Option<Time>, timers: usize) -> bool {
         let (before, deadline) = (self.deadline(), deadline.unwrap_or(Time::MAX));
         self.timers.store(timers, Ordering::Relaxed);
         self.deadline.store(deadline.as_nanos(), Ordering::Release);
         if deadline < before {
-            // A full bell is ringing already.
-            let _ = self.bell.try_send(());
+            self.wakeup.wake_thread();
         }
+        deadline < before
+    }
+
+    fn is_task_waiting(&self) -> bool {
+        self.wakeup.is_task_waiting()
+    }
+
+    fn wake_task(&self) {
+        self.wakeup.wake_task();
     }
 
     fn sweep(&self, core: &Core, queue: QueueKey) {
@@ -148,7 +153,7 @@ impl<T: Send> Outlet for Inbox<T> {
             }
         });
         // A spinning waiter watches the channel, which the messages have just left.
-        let _ = self.bell.try_send(());
+        self.wakeup.wake_thread();
     }
 }
 
@@ -187,9 +192,12 @@ impl<T> Port<T> {
         self.core.attend(self.key, |_, now| now)
     }
 
-    pub(crate) fn emit(&self, slot: usize, source: SourceId, value: T) {
+    /// Gives the task that the caller must wake once it holds no lock, if one is waiting.
+    #[must_use]
+    pub(crate) fn emit(&self, slot: usize, source: SourceId, value: T) -> Option<Arc<Wakeup>> {
         let event = UserEvent::new(source, self.post_due(), value);
         self.inbox.send(Message::User { slot, event });
+        self.inbox.wakeup.is_task_waiting().then(|| Arc::clone(&self.inbox.wakeup))
     }
 }
 

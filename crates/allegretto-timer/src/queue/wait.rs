@@ -1,12 +1,13 @@
 //! The precise wait, in which the waiter drives: it sleeps until just before the next deadline, spins
 //! for the rest, and posts the due ticks itself. No second thread has to wake up first.
 
+use std::sync::Arc;
+use std::task;
 use std::time::Duration;
-
-use crossbeam_channel::Sender;
 
 use super::spin::Spin;
 use crate::real_time::RealTime;
+use crate::wakeup::Waker;
 use crate::{EventQueue, QueueEvent, Time};
 
 /// With this many timers running, waking for each tick would cost more than the ticks themselves.
@@ -30,18 +31,6 @@ const MIN_INTERVAL: Duration = Duration::from_micros(1);
 
 /// The latest limit that is one: [`Time::MAX`] means none.
 const LAST_LIMIT: Time = Time::from_nanos(u64::MAX - 1);
-
-/// Makes a thread in [`EventQueue::wait_polling`] poll now. Clones work from any thread.
-#[derive(Clone, Debug)]
-pub struct Waker(Sender<()>);
-
-impl Waker {
-    /// Makes the waiter poll, now or as soon as it waits. Never blocks; several calls may act as one.
-    pub fn wake(&self) {
-        // A full bell is ringing already, and a closed one has nobody to wake.
-        let _ = self.0.try_send(());
-    }
-}
 
 impl EventQueue {
     /// The [spin budget](Self::set_spin_budget) of a new queue: 0.8% of a core. That meets most
@@ -145,9 +134,44 @@ impl<T> EventQueue<T> {
         Some(self.port.inbox.deadline()).filter(|&deadline| deadline != Time::MAX)
     }
 
+    /// For a host that owns the sleep: how much of the root clock's time may pass before it should
+    /// take events. Zero if one is ready, or if a [`Waker`] has asked for a poll since the last
+    /// call; `None` if no tick is coming.
+    ///
+    /// `waker` is called once, on any thread and with no lock held, if the answer stops being true:
+    /// a value is emitted, a registered clock changes, a [`Waker`] is used, a tick is due sooner,
+    /// or a manual clock is advanced to the deadline. It replaces the waker of the last call. On a
+    /// real clock the deadline itself calls nothing, so the host must time its own sleep.
+    ///
+    /// ```
+    /// use allegretto_timer::{Clock, EventQueue, Period};
+    /// use std::{task::Waker, time::Duration};
+    ///
+    /// let clock = Clock::manual();
+    /// let game = clock.timer(Period::from_hz(40)).build();
+    /// let mut queue: EventQueue = EventQueue::new(&clock);
+    /// queue.register(&game);
+    /// assert_eq!(queue.next_wake(Waker::noop()), None);
+    /// game.start();
+    /// assert_eq!(queue.next_wake(Waker::noop()), Some(Duration::from_millis(25)));
+    /// ```
+    pub fn next_wake(&mut self, waker: &task::Waker) -> Option<Duration> {
+        self.port.inbox.wakeup.set_task(waker);
+        // Read first: another thread may post the tick, and move the deadline on, at any moment.
+        let deadline = self.port.inbox.deadline();
+        if self.port.inbox.wakeup.take_poll_request() || !self.is_empty() {
+            return Some(Duration::ZERO);
+        }
+        let deadline = Some(deadline).filter(|&deadline| deadline != Time::MAX);
+        if let Some(time) = self.port.core.manual_time() {
+            time.set_alarm(&self.port.inbox.wakeup, deadline);
+        }
+        deadline.map(|deadline| deadline - self.port.core.now())
+    }
+
     /// A handle that interrupts this queue's sleep in [`wait_polling`](Self::wait_polling).
     pub fn waker(&self) -> Waker {
-        Waker(self.port.inbox.bell.clone())
+        Waker(Arc::clone(&self.port.inbox.wakeup))
     }
 
     /// The share of one core that waits may spend spinning.
@@ -177,7 +201,10 @@ impl<T> EventQueue<T> {
         let mut rest = Rest::Interrupted;
         loop {
             // After a spin the tick is due now, and the last poll was a moment ago.
-            let polled = rest != Rest::Spun && poll();
+            let polled = rest != Rest::Spun && {
+                self.port.inbox.wakeup.take_poll_request();
+                poll()
+            };
             let now = self.port.core.now();
             if let Rest::Slept { until, .. } = rest {
                 // The poll counts as overshoot, so that the margin leaves room for it.
@@ -197,7 +224,9 @@ impl<T> EventQueue<T> {
                     Rest::Interrupted
                 }
                 Rest::Slept { ahead_of, .. } if ahead_of == target => self.spin_until(target),
-                _ if self.port.core.is_manual() => self.jump(target.min(now + interval)),
+                _ if self.port.core.manual_time().is_some() => {
+                    self.jump(target.min(now + interval))
+                }
                 _ => self.approach(target, interval, now),
             };
         }
@@ -275,8 +304,10 @@ impl<T> EventQueue<T> {
     fn jump(&mut self, target: Time) -> Rest {
         if target == Time::MAX {
             self.port.inbox.sleep(Duration::MAX);
-        } else if !self.port.inbox.is_stirring() {
-            self.port.core.advance(|_| target);
+        } else if !self.port.inbox.is_stirring()
+            && let Some(time) = self.port.core.manual_time()
+        {
+            time.approach(target, &self.port.inbox.wakeup, |timeout| _ = self.sleep(timeout));
         }
         Rest::Interrupted
     }

@@ -18,13 +18,15 @@ impl Watch {
     const BACKLOG: u32 = 64;
 
     /// Posts the clock's state if the queue has not been told of it.
-    pub(super) fn post(&mut self, clocks: &ClockTree, outlet: &dyn Outlet, now: Time) {
+    pub(super) fn post(&mut self, clocks: &ClockTree, outlet: &dyn Outlet, now: Time) -> bool {
         let (paused, speed) = (clocks.is_paused(self.clock), clocks.speed(self.clock));
         if (paused, speed) != self.posted && self.pending < Self::BACKLOG {
             self.posted = (paused, speed);
             self.pending += 1;
             outlet.post(Notice::Clock(ClockChange::new(self.id, now, paused, speed)));
+            return true;
         }
+        false
     }
 }
 
@@ -34,8 +36,8 @@ impl Schedule {
         self.clocks.apply(clock, call, now);
         for (_, queue) in &mut self.queues {
             queue.agenda.clocks_changed(&self.clocks);
-            queue.post_clock_changes(&self.clocks, now);
-            queue.publish();
+            let posted = queue.post_clock_changes(&self.clocks, now);
+            queue.announce(posted, &mut self.to_wake);
         }
     }
 

@@ -6,7 +6,7 @@ use super::agenda::{Agenda, First};
 use super::backlog::Fold;
 use super::clocks::Watch;
 use super::timers::is_current;
-use super::{ClockTree, Fate, Litter, Notice, Outlet, QueueKey, Schedule, TimerKey};
+use super::{ClockTree, Fate, Litter, Notice, Outlet, Outlets, QueueKey, Schedule, TimerKey};
 use crate::{Account, QueueEvent, Tick, Time};
 
 #[derive(Debug)]
@@ -26,17 +26,25 @@ pub(super) struct QueueState {
 impl QueueState {
     const FIRST_SWEEP: u64 = 1024;
 
-    pub(super) fn publish(&self) {
+    pub(super) fn publish(&self) -> bool {
         let first = self.agenda.first().filter(|_| !self.paused);
-        (self.outlet).expect(first.map(|first| first.deadline), self.agenda.len());
+        (self.outlet).expect(first.map(|first| first.deadline), self.agenda.len())
     }
 
-    pub(super) fn post_clock_changes(&mut self, clocks: &ClockTree, now: Time) {
+    pub(super) fn announce(&self, posted: bool, to_wake: &mut Outlets) {
+        if (self.publish() || posted) && self.outlet.is_task_waiting() {
+            to_wake.push(Arc::clone(&self.outlet));
+        }
+    }
+
+    pub(super) fn post_clock_changes(&mut self, clocks: &ClockTree, now: Time) -> bool {
+        let mut posted = false;
         if !self.paused {
             for watch in &mut self.watches {
-                watch.post(clocks, &*self.outlet, now);
+                posted |= watch.post(clocks, &*self.outlet, now);
             }
         }
+        posted
     }
 
     /// The consumer skips orphans as it reads. One that never reads needs them swept.
@@ -73,8 +81,8 @@ impl Schedule {
         self.post(key, now);
         let queue = &mut self.queues[key.index()];
         queue.paused = paused;
-        queue.post_clock_changes(&self.clocks, now);
-        queue.publish();
+        let posted = queue.post_clock_changes(&self.clocks, now);
+        queue.announce(posted, &mut self.to_wake);
     }
 
     /// When any queue's next tick is due.

@@ -163,7 +163,7 @@ impl Schedule {
             let queue = &mut self.queues[link.queue.index()];
             let is_current = |entry: &Entry| is_current(&self.timers, entry);
             queue.agenda.update(timer.clock, entry, &self.clocks, is_current);
-            queue.publish();
+            queue.announce(false, &mut self.to_wake);
         }
     }
 

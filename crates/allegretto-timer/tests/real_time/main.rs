@@ -1,7 +1,9 @@
 //! What holds on a real clock and across threads, however loaded the machine is.
 
 mod callbacks;
+mod driven;
 mod floods;
+mod hosts;
 mod races;
 mod waits;
 mod watchdog;
