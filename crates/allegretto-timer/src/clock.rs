@@ -6,9 +6,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::engine::{Core, Engine};
+use crate::event::SourceId;
 use crate::manual_time::ManualTime;
-use crate::schedule::{Change, ClockCall, ClockKey};
-use crate::{Period, SourceId, Speed, Time, Timer, TimerBuilder};
+use crate::schedule::clock_tree::{ClockCall, ClockKey};
+use crate::speed::Speed;
+use crate::sys;
+use crate::time::Time;
 
 /// A source of time, on which timers run.
 ///
@@ -70,12 +73,6 @@ impl Clock {
         ChildClock { clock: Self(Arc::new(Handle { engine, key })), id: SourceId::unique() }
     }
 
-    /// Begins to build a timer on this clock.
-    #[doc(alias = "al_create_timer")]
-    pub fn timer(&self, period: Period) -> TimerBuilder {
-        TimerBuilder::new(self.clone(), period)
-    }
-
     /// This clock's time. It never goes back.
     #[doc(alias = "al_get_time")]
     pub fn now(&self) -> Time {
@@ -96,27 +93,8 @@ impl Clock {
     pub fn stall(&self, duration: Duration) {
         match self.core().manual_time() {
             Some(time) => time.stall(duration),
-            None => std::thread::sleep(duration),
+            None => sys::sleep(duration),
         }
-    }
-
-    /// [Starts](Timer::start) each timer, in order, at one instant, which it returns as the root
-    /// clock's time. Deadlines that should coincide then do, to the nanosecond.
-    ///
-    /// # Panics
-    ///
-    /// If a timer has another root clock.
-    #[track_caller]
-    pub fn start_together(&self, timers: &[&Timer]) -> Time {
-        for timer in timers {
-            self.assert_related(timer.clock());
-        }
-        self.core().change(|schedule, now| {
-            for timer in timers {
-                schedule.change_timer(timer.key(), Change::Start, now);
-            }
-            now
-        })
     }
 
     fn root(engine: Engine) -> Self {
@@ -150,8 +128,7 @@ impl Clock {
 
 impl Drop for Handle {
     fn drop(&mut self) {
-        let core = &self.engine.core;
-        core.with(|schedule, _| schedule.remove_clock(self.key)).sweep(core);
+        self.engine.core.change(|schedule, _| schedule.remove_clock(self.key));
     }
 }
 

@@ -1,28 +1,29 @@
 //! Joins the schedule to a source of time, a lock and the timer thread.
 
 use std::sync::Arc;
-use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use parking_lot::{Condvar, Mutex};
 
-use crate::Time;
 use crate::manual_time::ManualTime;
 use crate::real_time::RealTime;
-use crate::schedule::{QueueKey, Schedule};
+use crate::schedule::keys::QueueKey;
+use crate::schedule::state::Schedule;
+use crate::sys::{self, Thread};
+use crate::time::Time;
 
-/// While consumers post their own ticks, the thread looks this long after a deadline. Waking for
+/// While consumers post their own ticks, the thread checks this long after a deadline. Waking for
 /// each one would double the context switches.
-const LOOK: Duration = Duration::from_millis(250);
+const CHECK_DELAY: Duration = Duration::from_millis(250);
 
 /// With nobody waiting, nobody gains from more wake-ups than one in this time.
-const SPACING: Duration = Duration::from_millis(1);
+const MIN_SLEEP: Duration = Duration::from_millis(1);
 
 /// What every handle keeps alive. Dropping it ends the timer thread.
 #[derive(Debug)]
 pub(crate) struct Engine {
     pub(crate) core: Arc<Core>,
-    thread: Option<JoinHandle<()>>,
+    thread: Option<Thread>,
 }
 
 /// What the handles share with the timer thread.
@@ -43,7 +44,7 @@ enum TimeSource {
 struct State {
     schedule: Schedule,
     /// Whether some call has posted since the thread last looked.
-    attended: bool,
+    others_posted: bool,
     /// The thread sleeps for this deadline, and must be woken for an earlier one.
     thread_deadline: Time,
     closing: bool,
@@ -53,8 +54,7 @@ impl Engine {
     pub(crate) fn real() -> std::io::Result<Self> {
         let core = Core::new(TimeSource::Real(RealTime::new()));
         let shared = Arc::clone(&core);
-        let thread =
-            thread::Builder::new().name("allegretto".into()).spawn(move || shared.run_thread())?;
+        let thread = Thread::spawn("allegretto", move || shared.run_thread())?;
         Ok(Self { core, thread: Some(thread) })
     }
 
@@ -68,8 +68,7 @@ impl Drop for Engine {
         if let Some(thread) = self.thread.take() {
             self.core.state.lock().closing = true;
             self.core.thread_alarm.notify_one();
-            // The thread runs no user code, and a panic in it has been printed already.
-            let _ = thread.join();
+            thread.join();
         }
     }
 }
@@ -78,7 +77,7 @@ impl Core {
     fn new(time: TimeSource) -> Arc<Self> {
         let state = State {
             schedule: Schedule::new(),
-            attended: false,
+            others_posted: false,
             thread_deadline: Time::ZERO,
             closing: false,
         };
@@ -93,11 +92,6 @@ impl Core {
         }
     }
 
-    /// `None` for a manual clock.
-    pub(crate) fn real_time(&self) -> Option<&RealTime> {
-        if let TimeSource::Real(time) = &self.time { Some(time) } else { None }
-    }
-
     /// `None` for a real clock.
     pub(crate) fn manual_time(&self) -> Option<&ManualTime> {
         if let TimeSource::Manual(time) = &self.time { Some(time) } else { None }
@@ -109,33 +103,38 @@ impl Core {
         call(&mut state.schedule, self.now())
     }
 
-    /// As [`with`](Self::with), for a call that may bring a deadline forward or change a clock.
-    /// It wakes the tasks that need to know, so call it with no lock held.
+    /// As [`with`](Self::with), for a call that may bring a deadline forward, change a clock or
+    /// drop a source. It goes on to wake the tasks that need to know, so call it with no lock held.
     pub(crate) fn change<R>(&self, call: impl FnOnce(&mut Schedule, Time) -> R) -> R {
         let mut state = self.state.lock();
         let result = call(&mut state.schedule, self.now());
-        state.attended = true;
+        state.others_posted = true;
         if let Some(deadline) = state.schedule.next_deadline()
             && deadline < state.thread_deadline
         {
             state.thread_deadline = deadline;
             self.thread_alarm.notify_one();
         }
-        let to_wake = state.schedule.take_tasks_to_wake();
+        let deferred = state.schedule.take_deferred();
         drop(state);
-        to_wake.iter().for_each(|outlet| outlet.wake_task());
+        deferred.run();
         result
     }
 
     /// As [`with`](Self::with), for a queue's consumer, once that queue's due ticks are posted.
-    pub(crate) fn attend<R>(
+    /// With a `head_start`, a real clock counts as having reached that time.
+    pub(crate) fn with_queue<R>(
         &self,
         queue: QueueKey,
+        head_start: Option<Time>,
         call: impl FnOnce(&mut Schedule, Time) -> R,
     ) -> R {
         let mut state = self.state.lock();
-        let now = self.now();
-        state.attended = true;
+        let now = match (&self.time, head_start) {
+            (TimeSource::Real(time), Some(deadline)) => time.head_start(deadline),
+            _ => self.now(),
+        };
+        state.others_posted = true;
         state.schedule.post(queue, now);
         call(&mut state.schedule, now)
     }
@@ -146,11 +145,11 @@ impl Core {
         while !state.closing {
             let now = self.now();
             let sent = state.schedule.post_all(now);
-            let needed = !std::mem::take(&mut state.attended) && sent;
+            let needed = !std::mem::take(&mut state.others_posted) && sent;
             let deadline = state.schedule.next_deadline().unwrap_or(Time::MAX);
             state.thread_deadline = deadline;
-            let wake = if needed { deadline.max(now + SPACING) } else { deadline + LOOK };
-            self.thread_alarm.wait_for(&mut state, wake - now);
+            let wake = if needed { deadline.max(now + MIN_SLEEP) } else { deadline + CHECK_DELAY };
+            sys::sleep_unlocked(&self.thread_alarm, &mut state, wake - now);
         }
     }
 }
@@ -158,7 +157,9 @@ impl Core {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Clock, EventQueue, Period};
+    use crate::clock::Clock;
+    use crate::period::Period;
+    use crate::queue::events::EventQueue;
 
     #[test]
     fn the_thread_posts_when_nobody_waits_and_ends_with_the_last_handle() {
@@ -173,7 +174,7 @@ mod tests {
         let far = Some(clock.now() + Duration::from_millis(10));
         while deadline() < far {
             assert!(clock.now() < Time::ZERO + Duration::from_secs(60), "nothing was posted");
-            thread::sleep(Duration::from_millis(1));
+            sys::sleep(Duration::from_millis(1));
         }
 
         let shared_with_thread = Arc::downgrade(clock.core());

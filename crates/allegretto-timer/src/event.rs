@@ -3,7 +3,9 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
-use crate::{Period, Speed, Time, Timer};
+use crate::period::Period;
+use crate::speed::Speed;
+use crate::time::Time;
 
 /// Names a timer, an event source or a child clock. No two in a process ever share one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -30,14 +32,6 @@ pub enum QueueEvent<T = ()> {
 }
 
 impl<T> QueueEvent<T> {
-    /// The tick, if this is one of `timer`'s.
-    pub fn tick_of(&self, timer: &Timer) -> Option<Tick> {
-        match self {
-            Self::Tick(tick) if tick.source == timer.id() => Some(*tick),
-            _ => None,
-        }
-    }
-
     /// The emitted value, if this is a user event.
     pub fn into_value(self) -> Option<T> {
         match self {
@@ -56,7 +50,7 @@ impl<T> QueueEvent<T> {
     }
 }
 
-/// One period of a [`Timer`] has run out.
+/// One period of a [`Timer`](crate::Timer) has run out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[doc(alias = "ALLEGRO_TIMER_EVENT")]
 #[non_exhaustive]
@@ -73,20 +67,6 @@ pub struct Tick {
     pub deadline: Time,
     /// How long after the deadline the tick was taken.
     pub late: Duration,
-}
-
-impl Tick {
-    /// A punctual tick of `timer` at time zero, for tests. Set the fields to make another.
-    pub fn new(timer: &Timer, count: i64) -> Self {
-        Self {
-            source: timer.id(),
-            count,
-            missed: 0,
-            period: timer.period(),
-            deadline: Time::ZERO,
-            late: Duration::ZERO,
-        }
-    }
 }
 
 /// A value from an [`EventSource`](crate::EventSource).

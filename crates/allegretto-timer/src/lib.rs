@@ -32,16 +32,18 @@ mod account;
 mod clock;
 mod engine;
 mod event;
+mod inbox;
 mod manual_time;
+mod messages;
 mod period;
 mod queue;
 mod rate;
 mod ratio;
 mod real_time;
 mod schedule;
-mod slice;
 mod source;
 mod speed;
+mod sys;
 mod time;
 mod timer;
 mod wakeup;
@@ -50,14 +52,12 @@ pub use account::Account;
 pub use clock::{ChildClock, Clock, ClockError, ManualClock, PauseGuard};
 pub use event::{ClockChange, QueueEvent, SourceId, Tick, UserEvent};
 pub use period::{Period, PeriodError};
-pub use queue::{EventQueue, Source};
-pub use slice::request_short_slice;
+pub use queue::events::EventQueue;
+pub use queue::register::Source;
+pub use schedule::backlog::DEFAULT_BACKLOG;
 pub use source::{EventSource, Refusal, Refused};
 pub use speed::{Speed, SpeedError};
+pub use sys::request_short_slice;
 pub use time::Time;
 pub use timer::{Timer, TimerBuilder};
 pub use wakeup::Waker;
-
-/// How many events a [`Timer`] or an [`EventSource`] may have pending in one queue, unless told
-/// otherwise: more than any frame needs, yet little memory when the consumer stalls.
-pub const DEFAULT_BACKLOG: u32 = 1024;

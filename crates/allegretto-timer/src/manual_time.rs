@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed, Ordering::SeqCst};
-use std::thread::{self, ThreadId};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use parking_lot::Mutex;
+use parking_lot::{Mutex, MutexGuard};
 
+use crate::sys::{self, Instant, ThreadId};
 use crate::time::Time;
 use crate::wakeup::Wakeup;
 
@@ -66,7 +66,7 @@ impl ManualTime {
     pub(crate) fn driven() -> Self {
         let takeover = Takeover { advances_seen: 0, from: Instant::now() + OWNER_TIMEOUT };
         let owner = Owner {
-            thread: thread::current().id(),
+            thread: sys::current_thread(),
             advances: AtomicU64::new(0),
             takeover: Mutex::new(takeover),
         };
@@ -154,7 +154,7 @@ impl ManualTime {
 
     /// The owner, if there is one and it is not this thread.
     fn other_owner(&self) -> Option<&Owner> {
-        self.owner.as_ref().filter(|owner| owner.thread != thread::current().id())
+        self.owner.as_ref().filter(|owner| owner.thread != sys::current_thread())
     }
 }
 
@@ -181,7 +181,7 @@ impl Owner {
     }
 
     /// Puts the takeover off if there was an advance since the last check. Also gives the real time.
-    fn check(&self) -> (parking_lot::MutexGuard<'_, Takeover>, Instant) {
+    fn check(&self) -> (MutexGuard<'_, Takeover>, Instant) {
         let mut takeover = self.takeover.lock();
         let (advances, now) = (self.advances.load(Relaxed), Instant::now());
         if advances != takeover.advances_seen {

@@ -3,8 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
+use crate::period::{Period, PeriodError};
 use crate::ratio::Ratio;
-use crate::{Period, PeriodError};
 
 /// A fraction as typed: not reduced, and perhaps zero.
 pub(crate) type Terms = (u128, u128);

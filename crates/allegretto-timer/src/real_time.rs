@@ -1,57 +1,45 @@
 //! The system's clock, and the head start that a waiter takes on it.
 //!
 //! After a sleep the processor's caches are cold, and posting and taking one tick costs several
-//! microseconds. So a waiter that has only a moment left to spin moves its own reading of the clock
-//! to the deadline, does that work, and then waits for the real clock to arrive. Any other thread that
-//! reads the clock meanwhile waits for that too, so none can see the future, or time going back.
+//! microseconds. So a waiter that has only a moment left to spin does that work early, as of the
+//! deadline, and then waits for the deadline to come. Every reading of the clock waits for it too, on
+//! any thread, so none shows the future or a time before a tick that was posted.
+//!
+//! A head start needs no ending: it is over when its time has come.
 
-use std::cell::Cell;
 use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
-use std::time::Instant;
 
-use crate::Time;
-
-thread_local! {
-    /// The time that this thread has moved ahead to.
-    static OWN_LEAD: Cell<Time> = const { Cell::new(Time::ZERO) };
-}
+use crate::sys::Instant;
+use crate::time::Time;
 
 #[derive(Debug)]
 pub(crate) struct RealTime {
     origin: Instant,
-    /// The latest time that any thread has moved ahead to, in nanoseconds.
-    lead: AtomicU64,
+    /// The latest time that any thread has taken a head start to, in nanoseconds.
+    ahead_to: AtomicU64,
 }
 
 impl RealTime {
     pub(crate) fn new() -> Self {
-        Self { origin: Instant::now(), lead: AtomicU64::new(0) }
+        Self { origin: Instant::now(), ahead_to: AtomicU64::new(0) }
     }
 
+    /// The true time, once any head start is over.
     pub(crate) fn now(&self) -> Time {
-        let lead = Time::from_nanos(self.lead.load(SeqCst));
+        let ahead_to = Time::from_nanos(self.ahead_to.load(SeqCst));
         loop {
             let now = Time::ZERO + self.origin.elapsed();
-            if now >= lead {
+            if now >= ahead_to {
                 return now;
-            }
-            if OWN_LEAD.get() == lead {
-                return lead;
             }
             std::hint::spin_loop();
         }
     }
 
-    /// Makes it `time` for this thread, which must be only microseconds away.
-    pub(crate) fn begin_head_start(&self, time: Time) {
-        OWN_LEAD.set(time);
-        self.lead.fetch_max(time.as_nanos(), SeqCst);
-    }
-
-    /// Waits until the time that this thread has seen has really come, and gives the time.
-    pub(crate) fn end_head_start(&self) -> Time {
-        OWN_LEAD.set(Time::ZERO);
-        self.now()
+    /// Gives a time of at least `deadline` without waiting. It must be only microseconds away.
+    pub(crate) fn head_start(&self, deadline: Time) -> Time {
+        let earlier = Time::from_nanos(self.ahead_to.fetch_max(deadline.as_nanos(), SeqCst));
+        (Time::ZERO + self.origin.elapsed()).max(deadline).max(earlier)
     }
 }
 
@@ -62,24 +50,21 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_head_start_is_the_time_for_its_own_thread_at_once() {
-        let (time, lead) = (RealTime::new(), Time::ZERO + Duration::from_secs(60));
-        time.begin_head_start(lead);
-        assert_eq!(time.now(), lead);
+    fn a_head_start_gives_its_time_at_once_and_never_goes_back() {
+        let (time, deadline) = (RealTime::new(), Time::ZERO + Duration::from_secs(600));
+        assert_eq!([time.head_start(deadline), time.head_start(Time::ZERO)], [deadline; 2]);
     }
 
     #[test]
-    fn a_head_start_is_seen_by_no_other_thread_and_ends_on_time() {
+    fn no_thread_reads_the_clock_until_a_head_start_is_over() {
         let time = RealTime::new();
-        let really = || Time::ZERO + time.origin.elapsed();
         for other_thread in [true, false] {
-            let lead = time.now() + Duration::from_millis(20);
-            time.begin_head_start(lead);
+            let deadline = time.head_start(time.now() + Duration::from_millis(20));
             let seen = match other_thread {
                 true => std::thread::scope(|scope| scope.spawn(|| time.now()).join().unwrap()),
-                false => time.end_head_start(),
+                false => time.now(),
             };
-            assert!(lead <= seen && seen <= really());
+            assert!(deadline <= seen && seen <= Time::ZERO + time.origin.elapsed());
         }
     }
 }

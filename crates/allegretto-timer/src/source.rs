@@ -1,5 +1,6 @@
 //! User events, from any thread.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::atomic::{AtomicU32, Ordering, fence};
 use std::sync::{Arc, Weak};
@@ -8,9 +9,10 @@ use crossbeam_utils::CachePadded;
 use parking_lot::Mutex;
 use smallvec::SmallVec;
 
-use crate::queue::Port;
+use crate::event::SourceId;
+use crate::inbox::Inbox;
+use crate::schedule::backlog::DEFAULT_BACKLOG;
 use crate::wakeup::Wakeup;
-use crate::{DEFAULT_BACKLOG, SourceId};
 
 /// Posts values of your own type to the queues that it is registered with.
 ///
@@ -39,32 +41,44 @@ struct Shared<T> {
 }
 
 struct State<T> {
-    links: Vec<Link<T>>,
+    /// By the address of the queue's inbox.
+    links: BTreeMap<usize, Link<T>>,
     backlog: u32,
     refused: u64,
 }
 
 /// The source's side of a registration.
 struct Link<T> {
-    port: Port<T>,
+    inbox: Arc<Inbox<T>>,
     /// Where the queue keeps its [`Subscription`].
     slot: usize,
-    tally: Arc<Tally>,
-    /// An earlier reading of `tally.taken`, good until the backlog seems full.
+    counts: Arc<Counts>,
+    /// An earlier reading of `counts.taken`, good until the backlog seems full.
     taken: u32,
+    /// `counts.sent` when this source took the subscription.
+    sent_before: u32,
+    /// Whether the queue is to get the value that is being emitted. It can pause at any moment.
+    listening: bool,
 }
 
 /// The queue's side of a registration.
 pub(crate) struct Subscription<T> {
     source: Weak<Shared<T>>,
-    tally: Arc<Tally>,
+    counts: Arc<Counts>,
 }
 
 /// A registration's events. Each count wraps, and has one writer and a cache line of its own.
 #[derive(Default)]
-struct Tally {
+struct Counts {
     sent: CachePadded<AtomicU32>,
     taken: CachePadded<AtomicU32>,
+}
+
+impl Counts {
+    /// How many were sent, and how many taken.
+    fn read(&self) -> [u32; 2] {
+        [&self.sent, &self.taken].map(|count| count.load(Ordering::Relaxed))
+    }
 }
 
 fn count_one(count: &AtomicU32) {
@@ -107,7 +121,11 @@ impl<T> EventSource<T> {
     pub fn new() -> Self {
         Self(Arc::new(Shared {
             id: SourceId::unique(),
-            state: Mutex::new(State { links: Vec::new(), backlog: DEFAULT_BACKLOG, refused: 0 }),
+            state: Mutex::new(State {
+                links: BTreeMap::new(),
+                backlog: DEFAULT_BACKLOG,
+                refused: 0,
+            }),
         }))
     }
 
@@ -122,8 +140,9 @@ impl<T> EventSource<T> {
     {
         let mut state = self.0.state.lock();
         if let State { links, backlog, .. } = &mut *state
-            && let [link] = &mut links[..]
-            && !link.port.is_paused()
+            && links.len() == 1
+            && let Some(link) = links.values_mut().next()
+            && !link.inbox.is_paused()
             && link.has_room(*backlog)
         {
             let task = link.post(self.id(), value);
@@ -137,7 +156,7 @@ impl<T> EventSource<T> {
         self.emit_to_all(value)
     }
 
-    /// The general case of [`emit`](Self::emit), which takes twice as long.
+    /// The general case of [`emit`](Self::emit), which is a tenth or so slower.
     fn emit_to_all(&self, value: T) -> Result<(), Refused<T>>
     where
         T: Clone,
@@ -146,22 +165,25 @@ impl<T> EventSource<T> {
         let mut copies = Vec::new();
         loop {
             let mut state = self.0.state.lock();
-            let listeners = match state.listeners() {
+            let listeners = match state.choose_listeners() {
                 Ok(listeners) => listeners,
                 Err(reason) => {
                     state.refused += 1;
                     return Err(Refused { value, reason });
                 }
             };
-            if copies.len() + 1 < listeners.len() {
+            if copies.len() + 1 < listeners {
                 drop(state);
-                copies.resize_with(listeners.len() - 1, || value.clone());
+                copies.resize_with(listeners - 1, || value.clone());
                 continue;
             }
-            let values = std::iter::once(value).chain(std::iter::from_fn(|| copies.pop()));
-            let tasks: SmallVec<[_; 4]> = (listeners.into_iter().zip(values))
-                .filter_map(|(index, value)| state.links[index].post(self.id(), value))
-                .collect();
+            let (mut original, mut tasks) = (Some(value), SmallVec::<[_; 2]>::new());
+            for link in state.links.values().filter(|link| link.listening) {
+                let value = original.take().or_else(|| copies.pop());
+                if let Some(task) = link.post(self.id(), value.expect("each listener has a copy")) {
+                    tasks.push(task);
+                }
+            }
             drop(state);
             tasks.iter().for_each(|task| task.wake_task());
             return Ok(());
@@ -190,61 +212,76 @@ impl<T> EventSource<T> {
         self.0.id
     }
 
-    /// Where the queue behind `port` keeps this source's subscription, if it has one.
-    pub(crate) fn slot_in(&self, port: &Port<T>) -> Option<usize> {
-        let state = self.0.state.lock();
-        state.links.iter().find(|link| link.port.is(port)).map(|link| link.slot)
+    /// Where the queue behind `inbox` keeps this source's subscription, if it has one.
+    pub(crate) fn slot_in(&self, inbox: &Inbox<T>) -> Option<usize> {
+        self.0.state.lock().links.get(&address(inbox)).map(|link| link.slot)
     }
 
     /// Takes over a subscription that has no source, with the events that it has pending.
-    pub(crate) fn subscribe(&self, port: Port<T>, slot: usize, subscription: &mut Subscription<T>) {
+    pub(crate) fn subscribe(
+        &self,
+        inbox: Arc<Inbox<T>>,
+        slot: usize,
+        subscription: &mut Subscription<T>,
+    ) {
         subscription.source = Arc::downgrade(&self.0);
-        let tally = Arc::clone(&subscription.tally);
-        let taken = tally.taken.load(Ordering::Relaxed);
-        self.0.state.lock().links.push(Link { port, slot, tally, taken });
+        let counts = Arc::clone(&subscription.counts);
+        let [sent_before, taken] = counts.read();
+        inbox.open_source();
+        let link = Link { inbox, slot, counts, taken, sent_before, listening: false };
+        self.0.state.lock().links.insert(address(&link.inbox), link);
     }
 }
 
+fn address<T>(inbox: &Inbox<T>) -> usize {
+    std::ptr::from_ref(inbox).addr()
+}
+
 impl<T> State<T> {
-    /// The links that would get a value now.
-    fn listeners(&mut self) -> Result<SmallVec<[usize; 4]>, Refusal> {
-        let mut listeners = SmallVec::new();
-        for (index, link) in self.links.iter_mut().enumerate() {
-            if link.port.is_paused() {
-                continue;
-            }
-            if !link.has_room(self.backlog) {
+    /// Marks the links that would get a value now, and counts them.
+    fn choose_listeners(&mut self) -> Result<usize, Refusal> {
+        let mut listeners = 0;
+        for link in self.links.values_mut() {
+            link.listening = !link.inbox.is_paused();
+            if link.listening && !link.has_room(self.backlog) {
                 return Err(Refusal::Full);
             }
-            listeners.push(index);
+            listeners += usize::from(link.listening);
         }
-        if listeners.is_empty() { Err(Refusal::Unheard) } else { Ok(listeners) }
+        if listeners == 0 { Err(Refusal::Unheard) } else { Ok(listeners) }
     }
 }
 
 impl<T> Link<T> {
     fn has_room(&mut self, backlog: u32) -> bool {
-        let sent = self.tally.sent.load(Ordering::Relaxed);
+        let sent = self.counts.sent.load(Ordering::Relaxed);
         if sent.wrapping_sub(self.taken) >= backlog {
-            self.taken = self.tally.taken.load(Ordering::Relaxed);
+            self.taken = self.counts.taken.load(Ordering::Relaxed);
         }
-        sent.wrapping_sub(self.taken) < backlog && !self.port.is_refusing()
+        sent.wrapping_sub(self.taken) < backlog && !self.inbox.refusing.load(Ordering::Relaxed)
     }
 
     fn post(&self, source: SourceId, value: T) -> Option<Arc<Wakeup>> {
-        count_one(&self.tally.sent);
-        self.port.emit(self.slot, source, value)
+        count_one(&self.counts.sent);
+        self.inbox.emit(self.slot, source, value)
+    }
+}
+
+impl<T> Drop for Link<T> {
+    fn drop(&mut self) {
+        let [sent, _] = self.counts.read();
+        self.inbox.close_source(sent.wrapping_sub(self.sent_before));
     }
 }
 
 impl<T> Subscription<T> {
     pub(crate) fn vacant() -> Self {
-        Self { source: Weak::new(), tally: Arc::default() }
+        Self { source: Weak::new(), counts: Arc::default() }
     }
 
     /// Makes room for another event.
     pub(crate) fn release_one(&self) {
-        count_one(&self.tally.taken);
+        count_one(&self.counts.taken);
     }
 
     /// How many events the source left behind, if it is gone.
@@ -252,20 +289,14 @@ impl<T> Subscription<T> {
         let gone = self.source.strong_count() == 0;
         // See all that the source emitted before it was dropped.
         fence(Ordering::Acquire);
-        let [sent, taken] =
-            [&self.tally.sent, &self.tally.taken].map(|count| count.load(Ordering::Relaxed));
+        let [sent, taken] = self.counts.read();
         gone.then(|| sent.wrapping_sub(taken))
     }
 
-    /// Whether the source is gone and its events have all been taken.
-    pub(crate) fn is_spent(&self) -> bool {
-        self.left_behind() == Some(0)
-    }
-
-    /// Once this returns, the source posts nothing more through `port`.
-    pub(crate) fn cancel(&mut self, port: &Port<T>) {
+    /// Once this returns, the source posts nothing more to `inbox`.
+    pub(crate) fn cancel(&mut self, inbox: &Inbox<T>) {
         if let Some(source) = std::mem::take(&mut self.source).upgrade() {
-            source.state.lock().links.retain(|link| !link.port.is(port));
+            source.state.lock().links.remove(&address(inbox));
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::PeriodError;
+use crate::period::PeriodError;
 use crate::rate::split_number;
 use crate::ratio::Ratio;
 

@@ -4,10 +4,15 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::schedule::{Cadence, Change, TimerKey};
-use crate::{Clock, DEFAULT_BACKLOG, Period, SourceId, Time};
+use crate::clock::Clock;
+use crate::event::{QueueEvent, SourceId, Tick};
+use crate::period::Period;
+use crate::schedule::backlog::DEFAULT_BACKLOG;
+use crate::schedule::cadence::{Cadence, Change};
+use crate::schedule::keys::TimerKey;
+use crate::time::Time;
 
-/// Counts periods on a [`Clock`], and posts a [`Tick`](crate::Tick) for each to the queues that it is
+/// Counts periods on a [`Clock`], and posts a [`Tick`] for each to the queues that it is
 /// registered with, if any.
 ///
 /// Clones are the same timer, and work from any thread. Dropping the last one destroys the timer and
@@ -45,8 +50,35 @@ pub struct TimerBuilder {
     one_shot: bool,
 }
 
+impl Clock {
+    /// Begins to build a timer on this clock.
+    #[doc(alias = "al_create_timer")]
+    pub fn timer(&self, period: Period) -> TimerBuilder {
+        TimerBuilder::new(self.clone(), period)
+    }
+
+    /// [Starts](Timer::start) each timer, in order, at one instant, which it returns as the root
+    /// clock's time. Deadlines that should coincide then do, to the nanosecond.
+    ///
+    /// # Panics
+    ///
+    /// If a timer has another root clock.
+    #[track_caller]
+    pub fn start_together(&self, timers: &[&Timer]) -> Time {
+        for timer in timers {
+            self.assert_related(timer.clock());
+        }
+        self.core().change(|schedule, now| {
+            for timer in timers {
+                schedule.change_timer(timer.key(), Change::Start, now);
+            }
+            now
+        })
+    }
+}
+
 impl TimerBuilder {
-    pub(crate) fn new(clock: Clock, period: Period) -> Self {
+    fn new(clock: Clock, period: Period) -> Self {
         Self { clock, period, name: String::new(), backlog: DEFAULT_BACKLOG, one_shot: false }
     }
 
@@ -116,13 +148,13 @@ impl Timer {
     /// Whether the timer is running. One on a paused clock is; a one-shot that has fired is not.
     #[doc(alias = "al_get_timer_started")]
     pub fn is_started(&self) -> bool {
-        self.settled(|cadence, _| cadence.is_running())
+        self.read(|cadence, _| cadence.is_running())
     }
 
     /// The time between ticks, on the timer's clock.
     #[doc(alias = "al_get_timer_speed")]
     pub fn period(&self) -> Period {
-        self.settled(|cadence, _| cadence.period())
+        self.read(|cadence, _| cadence.period())
     }
 
     /// Changes the period as Allegro does: it counts from the last tick, and the ticks that this
@@ -146,30 +178,30 @@ impl Timer {
     ///
     /// A stopped timer keeps its phase. One that never ran has 0.
     pub fn phase(&self) -> f64 {
-        self.settled(|cadence, now| cadence.phase(now))
+        self.read(|cadence, now| cadence.phase(now))
     }
 
     /// How much of its clock's time the timer has left to run before its next tick.
     pub fn remaining(&self) -> Duration {
-        Duration::from_nanos(self.settled(|cadence, now| cadence.nanos_left(now)))
+        Duration::from_nanos(self.read(|cadence, now| cadence.nanos_left(now)))
     }
 
     /// How many ticks have fallen due, missed ones included. It wraps at the ends of `i64`.
     #[doc(alias = "al_get_timer_count")]
     pub fn count(&self) -> i64 {
-        self.settled(|cadence, _| cadence.count())
+        self.read(|cadence, _| cadence.count())
     }
 
     /// Replaces the count. Pending ticks keep theirs, and no deadline moves.
     #[doc(alias = "al_set_timer_count")]
     pub fn set_count(&self, count: i64) {
-        self.settled(|cadence, _| cadence.set_count(count));
+        self.change_count(|_| count);
     }
 
     /// Adds to the count in one step, so that no tick falls between the read and the write.
     #[doc(alias = "al_add_timer_count")]
     pub fn add_count(&self, difference: i64) {
-        self.settled(|cadence, _| cadence.set_count(cadence.count().wrapping_add(difference)));
+        self.change_count(|count| count.wrapping_add(difference));
     }
 
     /// How many of this timer's ticks may be pending in one queue.
@@ -180,7 +212,7 @@ impl Timer {
     /// Sets how many of this timer's ticks may be pending in one queue; 0 counts as 1.
     ///
     /// Ticks over the limit fold into the last pending one, which reports them as
-    /// [`missed`](crate::Tick::missed) and carries the current count. A limit of 1 is the classic
+    /// [`missed`](Tick::missed) and carries the current count. A limit of 1 is the classic
     /// update flag. Lowering the limit leaves the ticks that are already pending.
     pub fn set_backlog(&self, limit: u32) {
         (self.clock().core())
@@ -211,18 +243,48 @@ impl Timer {
             .change(|schedule, now| schedule.change_timer(self.key(), change, now));
     }
 
-    fn settled<R>(&self, call: impl FnOnce(&mut Cadence, Time) -> R) -> R {
+    fn change_count(&self, change: impl FnOnce(i64) -> i64) {
         self.clock().core().with(|schedule, now| {
-            let (cadence, own_now) = schedule.settle(self.key(), now);
-            call(cadence, own_now)
-        })
+            let (cadence, _) = schedule.settle(self.key(), now);
+            cadence.set_count(change(cadence.count()));
+        });
+    }
+
+    /// Gives `read` the cadence as it is now, and the time on the timer's clock.
+    fn read<R>(&self, read: impl FnOnce(&Cadence, Time) -> R) -> R {
+        let core = self.clock().core();
+        let (cadence, own_now) = core.with(|schedule, now| schedule.cadence_at(self.key(), now));
+        read(&cadence, own_now)
+    }
+}
+
+impl<T> QueueEvent<T> {
+    /// The tick, if this is one of `timer`'s.
+    pub fn tick_of(&self, timer: &Timer) -> Option<Tick> {
+        match self {
+            Self::Tick(tick) if tick.source == timer.id() => Some(*tick),
+            _ => None,
+        }
+    }
+}
+
+impl Tick {
+    /// A punctual tick of `timer` at time zero, for tests. Set the fields to make another.
+    pub fn new(timer: &Timer, count: i64) -> Self {
+        Self {
+            source: timer.id(),
+            count,
+            missed: 0,
+            period: timer.period(),
+            deadline: Time::ZERO,
+            late: Duration::ZERO,
+        }
     }
 }
 
 impl Drop for Handle {
     fn drop(&mut self) {
-        let core = self.clock.core();
-        core.with(|schedule, now| schedule.remove_timer(self.key, now)).sweep(core);
+        self.clock.core().change(|schedule, now| schedule.remove_timer(self.key, now));
     }
 }
 

@@ -1,12 +1,11 @@
 //! Which sources feed a queue.
 
-use super::inbox::Port;
-use crate::source::Subscription;
-use crate::{ChildClock, EventQueue, EventSource, Timer};
+use super::events::EventQueue;
+use crate::clock::ChildClock;
+use crate::inbox::Inbox;
+use crate::source::EventSource;
+use crate::timer::Timer;
 use sealed::Kind;
-
-/// With unread events from this many dropped sources, a queue makes no room for further sources.
-const MAX_ABANDONED: usize = 256;
 
 /// What an [`EventQueue<T>`] can register: a [`Timer`], an [`EventSource<T>`] or a [`ChildClock`].
 ///
@@ -14,7 +13,9 @@ const MAX_ABANDONED: usize = 256;
 pub trait Source<T>: sealed::Sealed<T> {}
 
 mod sealed {
-    use super::*;
+    use crate::clock::ChildClock;
+    use crate::source::EventSource;
+    use crate::timer::Timer;
 
     #[derive(Debug)]
     pub enum Kind<'a, T> {
@@ -61,7 +62,7 @@ impl<T> EventQueue<T> {
     #[doc(alias = "al_register_event_source")]
     #[track_caller]
     pub fn register(&mut self, source: &impl Source<T>) {
-        let Port { core, key, .. } = &self.port;
+        let Inbox { core, key, .. } = &*self.inbox;
         match source.kind() {
             Kind::Timer(timer) => {
                 self.clock.assert_related(timer.clock());
@@ -69,13 +70,9 @@ impl<T> EventQueue<T> {
             }
             Kind::Clock(clock) => {
                 self.clock.assert_related(clock);
-                core.with(|schedule, _| schedule.watch(*key, clock.id(), clock.key()));
+                core.with(|schedule, _| schedule.watch(*key, clock.key(), clock.id()));
             }
-            Kind::User(source) if source.slot_in(&self.port).is_some() => {}
-            Kind::User(source) => {
-                let slot = self.free_slot();
-                source.subscribe(self.port.clone(), slot, &mut self.subscriptions[slot]);
-            }
+            Kind::User(source) => self.subscriptions.add(source, &self.inbox),
         }
     }
 
@@ -88,60 +85,42 @@ impl<T> EventQueue<T> {
         if !self.is_registered(source) {
             return;
         }
-        let Port { core, key, .. } = &self.port;
+        let Inbox { core, key, .. } = &*self.inbox;
         let id = match source.kind() {
             Kind::Timer(timer) => {
                 core.with(|schedule, now| schedule.unlink(timer.key(), *key, now));
                 timer.id()
             }
             Kind::Clock(clock) => {
-                core.with(|schedule, _| schedule.unwatch(*key, clock.id()));
+                core.with(|schedule, _| schedule.unwatch(*key, clock.key()));
                 clock.id()
             }
             Kind::User(source) => {
-                if let Some(slot) = source.slot_in(&self.port) {
-                    self.subscriptions[slot].cancel(&self.port);
-                }
+                self.subscriptions.cancel(source, &self.inbox);
                 source.id()
             }
         };
-        self.discard(|message| message.source() == id);
+        self.discard_from(id);
     }
 
     /// Whether `source` posts here.
     #[doc(alias = "al_is_event_source_registered")]
     pub fn is_registered(&self, source: &impl Source<T>) -> bool {
-        let Port { core, key, .. } = &self.port;
+        let Inbox { core, key, .. } = &*self.inbox;
         match source.kind() {
             Kind::Timer(timer) => {
                 self.clock.is_related(timer.clock())
                     && core.with(|schedule, _| schedule.is_linked(timer.key(), *key))
             }
-            Kind::Clock(clock) => core.with(|schedule, _| schedule.is_watching(*key, clock.id())),
-            Kind::User(source) => source.slot_in(&self.port).is_some(),
+            Kind::Clock(clock) => {
+                core.with(|schedule, _| schedule.is_watching(*key, clock.key(), clock.id()))
+            }
+            Kind::User(source) => source.slot_in(&self.inbox).is_some(),
         }
     }
 
     /// Whether some [`EventSource`] could still post here, or has an event pending.
     pub fn has_event_sources(&self) -> bool {
-        self.subscriptions.iter().any(|(_, subscription)| !subscription.is_spent())
-    }
-
-    /// The place of a subscription that has no source: a new one, or else an abandoned one.
-    fn free_slot(&mut self) -> usize {
-        let subscriptions = &mut self.subscriptions;
-        if subscriptions.len() == subscriptions.capacity() {
-            subscriptions.retain(|_, subscription| !subscription.is_spent());
-            let abandoned =
-                || subscriptions.iter().filter_map(|(slot, it)| Some((it.left_behind()?, slot)));
-            if abandoned().count() >= MAX_ABANDONED
-                && let Some((_, emptiest)) = abandoned().min()
-            {
-                return emptiest;
-            }
-            // Room for as many again, or every registration might search them all.
-            subscriptions.reserve(subscriptions.len());
-        }
-        subscriptions.insert(Subscription::vacant())
+        self.subscriptions.any_unspent(&self.inbox)
     }
 }

@@ -2,13 +2,15 @@
 
 use std::time::Duration;
 
-use crate::Time;
+use crate::time::Time;
 
 /// A cautious guess at a sleep's overshoot, in nanoseconds, until some have been measured.
-const FIRST_GUESS: f64 = 60_000.0;
+const FIRST_GUESS: f64 = 100_000.0;
 
-/// How far one overshoot moves the estimate, as a part of it. It follows a change of load within a
-/// few dozen ticks.
+/// The share of sleeps whose overshoot the margin should cover.
+const COVERED: f64 = 0.99;
+
+/// How far an overshoot beyond the estimate raises it, as a part of it.
 const STEP: f64 = 0.125;
 
 /// What the work of a head start takes on cold caches, in nanoseconds.
@@ -18,14 +20,18 @@ const WORK: f64 = 5_000.0;
 const MAX_ESTIMATE: f64 = 500_000.0;
 
 /// The most unused budget that is saved up, in nanoseconds.
-const MAX_CREDIT: f64 = 1_000_000.0;
+const MAX_CREDIT: f64 = MAX_ESTIMATE * CREDIT_SPREAD;
+
+/// One spin may use this part of the credit. When the budget is short, every deadline then gets
+/// about the same margin, however close it is to the one before.
+const CREDIT_SPREAD: f64 = 16.0;
 
 /// Chooses the spin margin from recent overshoots, and keeps the spinning within its budget.
 #[derive(Debug)]
 pub(super) struct Spin {
     /// The share of one core that spinning may use.
     budget: f64,
-    /// The overshoot that all but a few sleeps stay within, in nanoseconds.
+    /// The overshoot that the covered share of sleeps stays within, in nanoseconds.
     estimate: f64,
     /// Nanoseconds of spinning that the budget has earned and that are not used yet.
     credit: f64,
@@ -39,7 +45,7 @@ impl Spin {
         Self {
             budget: Self::DEFAULT_BUDGET,
             estimate: FIRST_GUESS,
-            credit: MAX_CREDIT,
+            credit: (FIRST_GUESS + WORK) * CREDIT_SPREAD,
             earned_until: Time::ZERO,
         }
     }
@@ -60,20 +66,17 @@ impl Spin {
         let earned = |span| nanos(span) * self.budget;
         self.credit = (self.credit + earned(now - self.earned_until)).min(MAX_CREDIT);
         self.earned_until = now;
-        // The sleep's overshoot takes up a good part of the margin, and only the rest is spun.
-        let affordable = self.estimate / 2.0 + self.credit + earned(deadline - now);
+        let affordable = (self.credit + earned(deadline - now)) / CREDIT_SPREAD;
         Duration::from_nanos((self.estimate + WORK).min(affordable) as u64)
     }
 
     /// The steps up and down balance where the wanted part of the overshoots is below the estimate.
-    pub(super) fn overshot(&mut self, by: Duration) {
-        // The last quarter costs several times as much as the first three, so it must be asked for.
-        let covered = if self.budget > Self::DEFAULT_BUDGET { 0.98 } else { 0.75 };
-        let step = if nanos(by) > self.estimate { covered } else { covered - 1.0 };
+    pub(super) fn record_overshoot(&mut self, by: Duration) {
+        let step = if nanos(by) > self.estimate { COVERED } else { COVERED - 1.0 };
         self.estimate = (self.estimate * (1.0 + STEP * step)).clamp(1_000.0, MAX_ESTIMATE);
     }
 
-    pub(super) fn spun(&mut self, duration: Duration) {
+    pub(super) fn record_spin(&mut self, duration: Duration) {
         self.credit -= nanos(duration);
     }
 }
@@ -96,8 +99,8 @@ mod tests {
             let deadline = now + Duration::from_secs(1) / hz;
             let overshoot = Duration::from_micros(40 + u64::from(tick) * 37 % 100);
             let left = spin.margin(now, deadline).saturating_sub(overshoot);
-            spin.overshot(overshoot);
-            spin.spun(left);
+            spin.record_overshoot(overshoot);
+            spin.record_spin(left);
             (now, spun, met) = (deadline, spun + left, met + u32::from(!left.is_zero()));
         }
         (spun.as_secs_f64() / 10.0, f64::from(met) / f64::from(10 * hz))
@@ -111,14 +114,30 @@ mod tests {
     }
 
     #[test]
-    fn the_default_budget_meets_most_deadlines_of_the_standard_timers() {
-        assert!(simulate(Spin::DEFAULT_BUDGET, 160).1 > 0.7);
+    fn the_default_budget_meets_99_in_100_deadlines_where_it_can_afford_to() {
+        assert!(simulate(Spin::DEFAULT_BUDGET, 125).1 >= 0.99);
+    }
+
+    #[test]
+    fn a_budget_that_is_too_small_still_meets_most_deadlines_of_the_standard_timers() {
+        assert!(simulate(Spin::DEFAULT_BUDGET * 0.75, 160).1 > 0.7);
+    }
+
+    #[test]
+    fn a_little_more_budget_never_changes_much() {
+        for hz in [40, 160, 250, 1_000] {
+            let results = Vec::from_iter((70..=90).map(|it| simulate(f64::from(it) / 1e4, hz)));
+            for pair in results.windows(2) {
+                let (share, met) = (pair[1].0 - pair[0].0, pair[1].1 - pair[0].1);
+                assert!(share.abs() < 0.0002 && met.abs() < 0.05, "{hz} Hz: {pair:?}");
+            }
+        }
     }
 
     #[test]
     fn a_generous_budget_is_used_only_as_far_as_it_helps() {
         let (share, met) = simulate(1.0, 160);
-        assert!(share < 0.02 && met > 0.97, "{share}, {met}");
+        assert!(share < 0.02 && met >= 0.99, "{share}, {met}");
     }
 
     #[test]

@@ -1,11 +1,15 @@
 //! Which of a queue's timers is due next.
 
 use std::cmp::Ordering;
+use std::collections::BTreeMap;
 
-use super::TimerKey;
+use slab::Slab;
+
 use super::clock_tree::{ClockKey, ClockTree};
+use super::keys::TimerKey;
 use super::ladder::Ladder;
-use crate::Time;
+use super::tournament::Tournament;
+use crate::time::Time;
 
 /// One timer's next tick. Ordered by deadline, then by when the timer was started.
 #[derive(Clone, Copy, Debug)]
@@ -45,19 +49,26 @@ impl Eq for Entry {}
 ///
 /// A lane cannot remove from its middle. An outdated entry stays until it nears the front, or until
 /// its lane has doubled; the `is_current` arguments tell the two kinds apart.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(super) struct Agenda {
-    lanes: Vec<Lane>,
+    lanes: Slab<Lane>,
+    lane_of: BTreeMap<ClockKey, usize>,
+    /// Each lane's first entry: its deadline on the root clock, and its start order.
+    firsts: Tournament<(Time, u64)>,
+    /// The entries in all lanes.
+    len: usize,
 }
 
 #[derive(Debug)]
 struct Lane {
     clock: ClockKey,
     entries: Ladder<Entry>,
-    /// The first entry's deadline on the root clock.
-    next: Option<Time>,
+    /// The length at which to remove the outdated entries.
     compact_at: usize,
 }
+
+/// A lane shorter than this is not worth compacting.
+const MIN_COMPACT_AT: usize = 16;
 
 /// The tick that comes first.
 #[derive(Clone, Copy, Debug)]
@@ -69,16 +80,24 @@ pub(super) struct First {
 }
 
 impl Agenda {
-    pub(super) fn first(&self) -> Option<First> {
-        let tops = self.lanes.iter().enumerate().filter_map(|(index, lane)| {
-            Some(First { lane: index, entry: *lane.entries.first()?, deadline: lane.next? })
-        });
-        tops.min_by_key(|first| (first.deadline, first.entry.start_order))
+    pub(super) fn new() -> Self {
+        Self { lanes: Slab::new(), lane_of: BTreeMap::new(), firsts: Tournament::new(), len: 0 }
+    }
+
+    /// On the root clock.
+    pub(super) fn next_deadline(&self) -> Option<Time> {
+        self.firsts.first().map(|((deadline, _), _)| deadline)
+    }
+
+    /// The tick that comes first, if it is due at `now`.
+    pub(super) fn first_due(&self, now: Time) -> Option<First> {
+        let ((deadline, _), lane) = self.firsts.first().filter(|first| first.0.0 <= now)?;
+        Some(First { lane, entry: *self.lanes[lane].entries.first()?, deadline })
     }
 
     /// About how many timers are running.
     pub(super) fn len(&self) -> usize {
-        self.lanes.iter().map(|lane| lane.entries.len()).sum()
+        self.len
     }
 
     /// Moves the first entry on to its timer's next deadline, or removes it.
@@ -89,9 +108,10 @@ impl Agenda {
         clocks: &ClockTree,
         is_current: impl Fn(&Entry) -> bool,
     ) {
-        let lane = &mut self.lanes[first.lane];
-        lane.entries.replace_first(next.map(|deadline| Entry { deadline, ..first.entry }));
-        lane.refresh(clocks, is_current);
+        self.change_lane(first.lane, clocks, |lane| {
+            lane.entries.replace_first(next.map(|deadline| Entry { deadline, ..first.entry }));
+            lane.entries.settle(is_current);
+        });
     }
 
     /// Takes note that a timer on `clock` has changed, and adds its new entry if it has one.
@@ -102,47 +122,54 @@ impl Agenda {
         clocks: &ClockTree,
         is_current: impl Fn(&Entry) -> bool,
     ) {
-        let lane = self.lane(clock);
-        if lane.entries.len() >= lane.compact_at {
-            lane.entries.retain(&is_current);
-            lane.compact_at = (2 * lane.entries.len()).max(Lane::FIRST_COMPACTION);
-        }
-        if let Some(entry) = entry {
-            lane.entries.push(entry);
-        }
-        lane.refresh(clocks, is_current);
+        let lane = *self.lane_of.entry(clock).or_insert_with(|| {
+            let entries = Ladder::with_capacity(MIN_COMPACT_AT);
+            self.lanes.insert(Lane { clock, entries, compact_at: MIN_COMPACT_AT })
+        });
+        self.change_lane(lane, clocks, |lane| {
+            if lane.entries.len() >= lane.compact_at {
+                lane.entries.retain(&is_current);
+                lane.compact_at = (2 * lane.entries.len()).max(MIN_COMPACT_AT);
+            }
+            if let Some(entry) = entry {
+                lane.entries.push(entry);
+            }
+            lane.entries.settle(is_current);
+        });
     }
 
-    /// Takes note that some clock has paused, resumed or changed speed.
-    pub(super) fn clocks_changed(&mut self, clocks: &ClockTree) {
-        for lane in &mut self.lanes {
-            lane.refresh(clocks, |_| true);
+    /// Takes note that `clock`, or one of its ancestors, has paused, resumed or changed speed.
+    pub(super) fn clock_changed(&mut self, clock: ClockKey, clocks: &ClockTree) {
+        if let Some(&lane) = self.lane_of.get(&clock) {
+            self.change_lane(lane, clocks, |_| {});
         }
     }
 
-    pub(super) fn remove_clock(&mut self, clock: ClockKey) {
-        self.lanes.retain(|lane| lane.clock != clock);
+    pub(super) fn has_lane(&self, clock: ClockKey) -> bool {
+        self.lane_of.contains_key(&clock)
     }
 
-    fn lane(&mut self, clock: ClockKey) -> &mut Lane {
-        match self.lanes.iter().position(|lane| lane.clock == clock) {
-            Some(index) => &mut self.lanes[index],
-            None => self.lanes.push_mut(Lane {
-                clock,
-                entries: Ladder::with_capacity(Lane::FIRST_COMPACTION),
-                next: None,
-                compact_at: Lane::FIRST_COMPACTION,
-            }),
+    /// The clocks that have a lane.
+    pub(super) fn clocks(&self) -> impl Iterator<Item = ClockKey> {
+        self.lane_of.keys().copied()
+    }
+
+    /// Call when the clock has no timer left, so that its lane is empty.
+    pub(super) fn remove_lane(&mut self, clock: ClockKey) {
+        if let Some(lane) = self.lane_of.remove(&clock) {
+            self.lanes.remove(lane);
         }
     }
-}
 
-impl Lane {
-    const FIRST_COMPACTION: usize = 16;
-
-    fn refresh(&mut self, clocks: &ClockTree, is_current: impl Fn(&Entry) -> bool) {
-        self.entries.settle(is_current);
-        self.next =
-            self.entries.first().and_then(|first| clocks.root_time(self.clock, first.deadline));
+    /// Changes one lane, and brings what is known about all of them up to date.
+    fn change_lane(&mut self, index: usize, clocks: &ClockTree, change: impl FnOnce(&mut Lane)) {
+        let lane = &mut self.lanes[index];
+        self.len -= lane.entries.len();
+        change(lane);
+        self.len += lane.entries.len();
+        let first = lane.entries.first().and_then(|first| {
+            Some((clocks.root_time(lane.clock, first.deadline)?, first.start_order))
+        });
+        self.firsts.set(index, first);
     }
 }

@@ -2,11 +2,17 @@
 
 use std::collections::VecDeque;
 
-use crate::{Account, Time};
+use crate::account::Account;
+use crate::time::Time;
+
+/// How many events a [`Timer`](crate::Timer) or an [`EventSource`](crate::EventSource) may have
+/// pending in one queue, unless told otherwise: more than any frame needs, yet little memory when
+/// the consumer stalls.
+pub const DEFAULT_BACKLOG: u32 = 1024;
 
 /// What became of a tick that left its queue.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Fate {
+pub(crate) enum Outcome {
     Delivered,
     Discarded,
 }
@@ -23,14 +29,17 @@ pub(super) struct Backlog {
     /// The serial number of the oldest pending tick. It wraps.
     oldest: u32,
     /// Oldest first, and at most one for each pending tick.
-    #[expect(clippy::box_collection, reason = "most timers never fold, and stay 24 bytes smaller")]
-    folds: Option<Box<VecDeque<(u32, Fold)>>>,
+    #[expect(
+        clippy::box_collection,
+        reason = "most timers miss no tick, and stay 24 bytes smaller"
+    )]
+    missed: Option<Box<VecDeque<(u32, Missed)>>>,
 }
 
 /// Missed ticks: how many, and the count and deadline of the newest.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Fold {
-    pub(super) missed: u64,
+pub(super) struct Missed {
+    pub(super) ticks: u64,
     pub(super) count: i64,
     pub(super) deadline: Time,
 }
@@ -53,31 +62,31 @@ impl Backlog {
         self.account += Account { due: ticks, discarded: ticks, ..Account::default() };
     }
 
-    /// Adds missed ticks to the newest pending one.
-    pub(super) fn fold(&mut self, fold: Fold) {
-        self.account += Account { due: fold.missed, missed: fold.missed, ..Account::default() };
+    /// Folds missed ticks into the newest pending one.
+    pub(super) fn fold(&mut self, missed: Missed) {
+        self.account += Account { due: missed.ticks, missed: missed.ticks, ..Account::default() };
         let newest = self.oldest.wrapping_add(self.account.pending as u32 - 1);
-        let folds = self.folds.get_or_insert_default();
-        let earlier = folds.pop_back_if(|(serial, _)| *serial == newest);
-        let missed = fold.missed.wrapping_add(earlier.map_or(0, |(_, earlier)| earlier.missed));
-        folds.push_back((newest, Fold { missed, ..fold }));
+        let all = self.missed.get_or_insert_default();
+        let earlier = all.pop_back_if(|(serial, _)| *serial == newest);
+        let ticks = missed.ticks.wrapping_add(earlier.map_or(0, |(_, earlier)| earlier.ticks));
+        all.push_back((newest, Missed { ticks, ..missed }));
     }
 
     /// What was folded into the oldest pending tick.
-    pub(super) fn oldest_fold(&self) -> Option<Fold> {
-        let &(serial, fold) = self.folds.as_ref()?.front()?;
-        (serial == self.oldest).then_some(fold)
+    pub(super) fn missed_with_oldest(&self) -> Option<Missed> {
+        let &(serial, missed) = self.missed.as_ref()?.front()?;
+        (serial == self.oldest).then_some(missed)
     }
 
-    pub(super) fn remove_oldest(&mut self, fate: Fate) {
-        if let Some(folds) = &mut self.folds {
-            folds.pop_front_if(|(serial, _)| *serial == self.oldest);
+    pub(super) fn remove_oldest(&mut self, outcome: Outcome) {
+        if let Some(missed) = &mut self.missed {
+            missed.pop_front_if(|(serial, _)| *serial == self.oldest);
         }
         self.oldest = self.oldest.wrapping_add(1);
         self.account.pending -= 1;
-        self.account += match fate {
-            Fate::Delivered => Account { delivered: 1, ..Account::default() },
-            Fate::Discarded => Account { discarded: 1, ..Account::default() },
+        self.account += match outcome {
+            Outcome::Delivered => Account { delivered: 1, ..Account::default() },
+            Outcome::Discarded => Account { discarded: 1, ..Account::default() },
         };
     }
 
@@ -101,10 +110,10 @@ mod tests {
         backlog.discard(u64::MAX);
         for _ in 0..3 {
             backlog.post();
-            backlog.fold(Fold { missed: u64::MAX, count: 0, deadline: Time::ZERO });
-            backlog.fold(Fold { missed: 2, count: 0, deadline: Time::ZERO });
+            backlog.fold(Missed { ticks: u64::MAX, count: 0, deadline: Time::ZERO });
+            backlog.fold(Missed { ticks: 2, count: 0, deadline: Time::ZERO });
         }
-        backlog.remove_oldest(Fate::Discarded);
+        backlog.remove_oldest(Outcome::Discarded);
         backlog.discard(u64::MAX);
         let expected = Account { due: 4, missed: 3, discarded: 1, ..Account::default() };
         assert_eq!(backlog.close(), expected);

@@ -1,13 +1,13 @@
 //! When one timer's ticks fall due, on its own clock.
 
-use crate::period::NANOS_PER_SEC;
-use crate::{Period, Time};
+use crate::period::{NANOS_PER_SEC, Period};
+use crate::time::Time;
 
 /// A timer's deadlines and count.
 ///
 /// Times here are in *units* of 1/denominator ns, in which the period is a whole number. Any
 /// deadline is then one multiplication from the anchor, and no error builds up.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Cadence {
     /// Running: the deadline of tick 0, the first that `count` does not include. Stopped: the time
     /// that was left until it.

@@ -1,13 +1,16 @@
 //! How each clock's time follows from the root's.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use slab::Slab;
+use smallvec::{SmallVec, smallvec};
 
-use crate::{Speed, Time};
+use crate::speed::Speed;
+use crate::time::Time;
 
 /// A clock's place in its [`ClockTree`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct ClockKey(u32);
 
 impl ClockKey {
@@ -18,6 +21,8 @@ impl ClockKey {
 #[derive(Debug)]
 pub(crate) struct ClockTree {
     nodes: Slab<Node>,
+    /// Each parent with each of its children.
+    children: BTreeSet<(ClockKey, ClockKey)>,
     /// Scratch space for walking down from the root without allocating.
     path: Vec<ClockKey>,
 }
@@ -49,13 +54,15 @@ impl ClockTree {
     pub(super) fn new() -> Self {
         let mut nodes = Slab::new();
         nodes.insert(Node::new(ClockKey::ROOT, Time::ZERO));
-        Self { nodes, path: Vec::new() }
+        Self { nodes, children: BTreeSet::new(), path: Vec::new() }
     }
 
     pub(crate) fn add(&mut self, parent: ClockKey, root_now: Time) -> ClockKey {
         let node = Node::new(parent, self.now(parent, root_now));
         self.node_mut(parent).users += 1;
-        ClockKey(self.nodes.insert(node) as u32)
+        let child = ClockKey(self.nodes.insert(node) as u32);
+        self.children.insert((parent, child));
+        child
     }
 
     /// Lets go of a clock's handle. Its node stays for as long as it has children.
@@ -65,15 +72,18 @@ impl ClockTree {
             if self.node(clock).users > 0 {
                 return;
             }
-            clock = self.nodes.remove(clock.0 as usize).parent;
+            let parent = self.nodes.remove(clock.0 as usize).parent;
+            self.children.remove(&(parent, clock));
+            clock = parent;
         }
     }
 
     pub(crate) fn now(&mut self, clock: ClockKey, root_now: Time) -> Time {
-        let mut path = std::mem::take(&mut self.path);
+        let (mut path, mut now) = (std::mem::take(&mut self.path), root_now);
         path.extend(self.ancestry(clock));
-        let now =
-            (path.drain(..).rev()).fold(root_now, |now, clock| self.node(clock).own_time(now));
+        while let Some(clock) = path.pop() {
+            now = self.node(clock).own_time(now);
+        }
         self.path = path;
         now
     }
@@ -113,6 +123,17 @@ impl ClockTree {
         }
         (node.parent_anchor, node.own_anchor) = (parent_now, own_now);
         (node.earlier_pauses, node.paused_since) = (time_paused, root_now);
+    }
+
+    /// The clock and its descendants.
+    pub(super) fn subtree(&self, clock: ClockKey) -> impl Iterator<Item = ClockKey> {
+        let mut to_visit: SmallVec<[ClockKey; 8]> = smallvec![clock];
+        std::iter::from_fn(move || {
+            let clock = to_visit.pop()?;
+            let pairs = self.children.range((clock, ClockKey(0))..=(clock, ClockKey(u32::MAX)));
+            to_visit.extend(pairs.map(|&(_, child)| child));
+            Some(clock)
+        })
     }
 
     /// The clock and its ancestors, without the root.

@@ -1,77 +1,72 @@
 //! The schedule's side of the calls on a child clock.
 
-use super::{ClockCall, ClockKey, ClockTree, Litter, Notice, Outlet, QueueKey, Schedule};
-use crate::{ClockChange, SourceId, Speed, Time};
+use smallvec::SmallVec;
 
-/// A child clock's registration with one queue.
-#[derive(Debug)]
-pub(super) struct Watch {
-    pub(super) id: SourceId,
-    clock: ClockKey,
-    /// Whether the clock was paused, and its speed, as last posted.
-    posted: (bool, Speed),
-    pub(super) pending: u32,
-}
-
-impl Watch {
-    /// Further changes merge into one, which is posted when there is room.
-    const BACKLOG: u32 = 64;
-
-    /// Posts the clock's state if the queue has not been told of it.
-    pub(super) fn post(&mut self, clocks: &ClockTree, outlet: &dyn Outlet, now: Time) -> bool {
-        let (paused, speed) = (clocks.is_paused(self.clock), clocks.speed(self.clock));
-        if (paused, speed) != self.posted && self.pending < Self::BACKLOG {
-            self.posted = (paused, speed);
-            self.pending += 1;
-            outlet.post(Notice::Clock(ClockChange::new(self.id, now, paused, speed)));
-            return true;
-        }
-        false
-    }
-}
+use super::clock_tree::{ClockCall, ClockKey};
+use super::keys::QueueKey;
+use super::state::Schedule;
+use crate::event::SourceId;
+use crate::time::Time;
 
 impl Schedule {
-    pub(crate) fn change_clock(&mut self, clock: ClockKey, call: ClockCall, now: Time) {
-        self.post_all(now);
-        self.clocks.apply(clock, call, now);
-        for (_, queue) in &mut self.queues {
-            queue.agenda.clocks_changed(&self.clocks);
-            let posted = queue.post_clock_changes(&self.clocks, now);
-            queue.announce(posted, &mut self.to_wake);
+    pub(crate) fn change_clock(&mut self, changed: ClockKey, call: ClockCall, now: Time) {
+        let affected: SmallVec<[(ClockKey, QueueKey); 8]> =
+            self.clocks.subtree(changed).flat_map(|clock| self.listeners_of(clock)).collect();
+        for &(_, key) in &affected {
+            self.post(key, now);
+        }
+        self.clocks.apply(changed, call, now);
+        for &(clock, key) in &affected {
+            let queue = &mut self.queues[key.index()];
+            queue.agenda.clock_changed(clock, &self.clocks);
+            queue.watches.may_have_changed(clock);
+        }
+        for &(_, key) in &affected {
+            self.publish_clock_changes(key, now);
         }
     }
 
     /// Call when the clock's last handle, and so its last timer, is gone.
-    pub(crate) fn remove_clock(&mut self, clock: ClockKey) -> Litter {
-        let mut litter = Litter::default();
-        for (index, queue) in &mut self.queues {
-            queue.agenda.remove_clock(clock);
-            if let Some(place) = queue.watches.iter().position(|watch| watch.clock == clock) {
-                let pending = queue.watches.remove(place).pending;
-                queue.orphan(QueueKey(index as u32), pending.into(), &mut litter);
+    pub(crate) fn remove_clock(&mut self, clock: ClockKey) {
+        for (_, key) in Vec::from_iter(self.listeners_of(clock)) {
+            self.listeners.remove(&(clock, key));
+            let queue = &mut self.queues[key.index()];
+            queue.agenda.remove_lane(clock);
+            if let Some(pending) = queue.watches.remove(clock) {
+                queue.add_stale(pending.into(), &mut self.deferred);
             }
         }
         self.clocks.release(clock);
-        litter
     }
 
-    pub(crate) fn is_watching(&self, queue: QueueKey, id: SourceId) -> bool {
-        (self.queues[queue.index()].watches.iter()).any(|watch| watch.id == id)
+    pub(crate) fn is_watching(&self, queue: QueueKey, clock: ClockKey, id: SourceId) -> bool {
+        self.queues[queue.index()].watches.contains(clock, id)
     }
 
-    pub(crate) fn watch(&mut self, queue: QueueKey, id: SourceId, clock: ClockKey) {
-        if !self.is_watching(queue, id) {
-            self.queues[queue.index()].watches.push(Watch {
-                id,
-                clock,
-                posted: (self.clocks.is_paused(clock), self.clocks.speed(clock)),
-                pending: 0,
-            });
-        }
+    pub(crate) fn watch(&mut self, queue: QueueKey, clock: ClockKey, id: SourceId) {
+        self.queues[queue.index()].watches.add(clock, id, &self.clocks);
+        self.listeners.insert((clock, queue));
     }
 
     /// The caller removes the clock's notices from the queue.
-    pub(crate) fn unwatch(&mut self, queue: QueueKey, id: SourceId) {
-        (self.queues[queue.index()].watches).retain(|watch| watch.id != id);
+    pub(crate) fn unwatch(&mut self, key: QueueKey, clock: ClockKey) {
+        let queue = &mut self.queues[key.index()];
+        queue.watches.remove(clock);
+        if !queue.agenda.has_lane(clock) {
+            self.listeners.remove(&(clock, key));
+        }
+    }
+
+    /// Posts the changes that a queue has not had yet, and tells it its next deadline.
+    pub(super) fn publish_clock_changes(&mut self, key: QueueKey, now: Time) {
+        let queue = &mut self.queues[key.index()];
+        if !queue.paused && queue.watches.post(&self.clocks, &*queue.destination, now) {
+            self.wake_task_later(key);
+        }
+        self.publish_deadline(key);
+    }
+
+    fn listeners_of(&self, clock: ClockKey) -> impl Iterator<Item = (ClockKey, QueueKey)> {
+        self.listeners.range((clock, QueueKey(0))..=(clock, QueueKey(u32::MAX))).copied()
     }
 }

@@ -89,7 +89,7 @@ impl<T: Copy + Ord> Ladder<T> {
                     self.soon.pop();
                 }
                 _ => {
-                    // Asking about a batch in one sweep also brings what `wanted` reads into the cache.
+                    // Asking about a batch in one pass also brings what `wanted` reads into the cache.
                     let batch = self.sorted.drain(self.sorted.len().saturating_sub(BATCH)..);
                     self.soon.extend(batch.rev().filter(&wanted).map(Reverse));
                 }

@@ -2,100 +2,52 @@
 
 use std::sync::Arc;
 
-use super::agenda::{Agenda, First};
-use super::backlog::Fold;
-use super::clocks::Watch;
-use super::timers::is_current;
-use super::{ClockTree, Fate, Litter, Notice, Outlet, Outlets, QueueKey, Schedule, TimerKey};
-use crate::{Account, QueueEvent, Tick, Time};
-
-#[derive(Debug)]
-pub(super) struct QueueState {
-    outlet: Arc<dyn Outlet>,
-    pub(super) agenda: Agenda,
-    pub(super) watches: Vec<Watch>,
-    /// The accounts of timers that are no longer registered.
-    pub(super) closed: Account,
-    paused: bool,
-    posted_until: Time,
-    /// How many notices in the queue come from sources that were dropped.
-    orphans: u64,
-    sweep_at: u64,
-}
-
-impl QueueState {
-    const FIRST_SWEEP: u64 = 1024;
-
-    pub(super) fn publish(&self) -> bool {
-        let first = self.agenda.first().filter(|_| !self.paused);
-        (self.outlet).expect(first.map(|first| first.deadline), self.agenda.len())
-    }
-
-    pub(super) fn announce(&self, posted: bool, to_wake: &mut Outlets) {
-        if (self.publish() || posted) && self.outlet.is_task_waiting() {
-            to_wake.push(Arc::clone(&self.outlet));
-        }
-    }
-
-    pub(super) fn post_clock_changes(&mut self, clocks: &ClockTree, now: Time) -> bool {
-        let mut posted = false;
-        if !self.paused {
-            for watch in &mut self.watches {
-                posted |= watch.post(clocks, &*self.outlet, now);
-            }
-        }
-        posted
-    }
-
-    /// The consumer skips orphans as it reads. One that never reads needs them swept.
-    pub(super) fn orphan(&mut self, key: QueueKey, notices: u64, litter: &mut Litter) {
-        self.orphans += notices;
-        if self.orphans >= self.sweep_at {
-            litter.0.push((key, Arc::clone(&self.outlet)));
-        }
-    }
-}
+use super::agenda::First;
+use super::backlog::{Missed, Outcome};
+use super::keys::{QueueKey, TimerKey};
+use super::notice::{Destination, Notice};
+use super::queue_state::QueueState;
+use super::state::Schedule;
+use super::timer_state::is_current;
+use crate::account::Account;
+use crate::event::{QueueEvent, Tick};
+use crate::time::Time;
 
 impl Schedule {
-    pub(crate) fn add_queue(&mut self, outlet: Arc<dyn Outlet>) -> QueueKey {
-        QueueKey(self.queues.insert(QueueState {
-            outlet,
-            agenda: Agenda::default(),
-            watches: Vec::new(),
-            closed: Account::default(),
-            paused: false,
-            posted_until: Time::ZERO,
-            orphans: 0,
-            sweep_at: QueueState::FIRST_SWEEP,
-        }) as u32)
+    /// Adds the queue that `make` builds around its key.
+    pub(crate) fn add_queue<D: Destination + 'static>(
+        &mut self,
+        make: impl FnOnce(QueueKey) -> D,
+    ) -> Arc<D> {
+        let destination = Arc::new(make(QueueKey(self.queues.vacant_key() as u32)));
+        self.queues.insert(QueueState::new(destination.clone()));
+        destination
     }
 
     pub(crate) fn remove_queue(&mut self, key: QueueKey) {
-        self.queues.remove(key.index());
-        for (_, timer) in &mut self.timers {
-            timer.links.retain(|link| link.queue != key);
+        let queue = self.queues.remove(key.index());
+        self.deadlines.set(key.index(), None);
+        for clock in queue.agenda.clocks().chain(queue.watches.clocks()) {
+            self.listeners.remove(&(clock, key));
+        }
+        for timer in queue.timers {
+            self.timers[timer.index()].links.remove(key);
         }
     }
 
     pub(crate) fn set_paused(&mut self, key: QueueKey, paused: bool, now: Time) {
         self.post(key, now);
-        let queue = &mut self.queues[key.index()];
-        queue.paused = paused;
-        let posted = queue.post_clock_changes(&self.clocks, now);
-        queue.announce(posted, &mut self.to_wake);
+        self.queues[key.index()].paused = paused;
+        self.publish_clock_changes(key, now);
     }
 
-    /// When any queue's next tick is due.
-    pub(crate) fn next_deadline(&self) -> Option<Time> {
-        let firsts = self.queues.iter().filter_map(|(_, queue)| queue.agenda.first());
-        firsts.map(|first| first.deadline).min()
-    }
-
-    /// Posts to every queue, and says whether any got a new tick.
+    /// Posts to every queue that has a tick due, and says whether any got a new one.
     pub(crate) fn post_all(&mut self, now: Time) -> bool {
         let mut sent = false;
-        for index in 0..self.queues.capacity() {
-            sent |= self.queues.contains(index) && self.post(QueueKey(index as u32), now);
+        while let Some((deadline, index)) = self.deadlines.first()
+            && deadline <= now
+        {
+            sent |= self.post(QueueKey(index as u32), now);
         }
         sent
     }
@@ -105,16 +57,13 @@ impl Schedule {
     /// A timer whose backlog is full is dealt with in one go, so no gap takes long to catch up.
     pub(crate) fn post(&mut self, key: QueueKey, now: Time) -> bool {
         let (mut moved, mut sent) = (false, false);
-        while let Some(first) = self.queues[key.index()].agenda.first()
-            && first.deadline <= now
-        {
+        while let Some(first) = self.queues[key.index()].agenda.first_due(now) {
             sent |= self.post_first(key, first, now);
             moved = true;
         }
-        let queue = &mut self.queues[key.index()];
-        queue.posted_until = now;
+        self.queues[key.index()].posted_until = now;
         if moved {
-            queue.publish();
+            self.publish_deadline(key);
         }
         sent
     }
@@ -122,8 +71,7 @@ impl Schedule {
     fn post_first(&mut self, key: QueueKey, first: First, now: Time) -> bool {
         let queue = &mut self.queues[key.index()];
         let timer = &mut self.timers[first.entry.timer.index()];
-        let link = (timer.links.iter_mut().find(|link| link.queue == key))
-            .expect("a current entry's timer is registered");
+        let link = timer.links.get_mut(key).expect("a current entry's timer is registered");
         let cadence = &timer.cadence;
         // A tick that a shorter period made overdue fell due when the period changed.
         let earliest = queue.posted_until;
@@ -132,7 +80,7 @@ impl Schedule {
         if sends {
             link.posted += 1;
             link.backlog.post();
-            queue.outlet.post(Notice::Tick {
+            queue.destination.post(Notice::Tick {
                 timer: first.entry.timer,
                 source: timer.id,
                 count: cadence.count_after(link.posted),
@@ -147,8 +95,8 @@ impl Schedule {
             } else {
                 let newest = cadence.deadline(due - 1);
                 let newest = newest.and_then(|time| self.clocks.root_time(timer.clock, time));
-                link.backlog.fold(Fold {
-                    missed: ticks,
+                link.backlog.fold(Missed {
+                    ticks,
                     count: cadence.count_after(due),
                     deadline: newest.unwrap_or(now).max(earliest),
                 });
@@ -156,7 +104,8 @@ impl Schedule {
         }
 
         let next = cadence.deadline(link.posted);
-        (queue.agenda).advance(first, next, &self.clocks, |entry| is_current(&self.timers, entry));
+        let is_current = |entry: &_| is_current(&self.timers, key, entry);
+        queue.agenda.advance(first, next, &self.clocks, is_current);
         sends
     }
 
@@ -168,14 +117,14 @@ impl Schedule {
         now: Time,
     ) -> Option<QueueEvent<T>> {
         match notice {
-            Notice::Clock(change) => {
-                (self.is_watching(key, change.source)).then_some(QueueEvent::Clock(change))
+            Notice::Clock { clock, change } => {
+                self.is_watching(key, clock, change.source).then_some(QueueEvent::Clock(change))
             }
             Notice::Tick { timer, source, count, period, deadline } => {
                 let timer = self.timers.get(timer.index()).filter(|timer| timer.id == source)?;
-                let fold = timer.link(key)?.backlog.oldest_fold();
-                let Fold { missed, count, deadline } =
-                    fold.unwrap_or(Fold { missed: 0, count, deadline });
+                let missed = timer.links.get(key)?.backlog.missed_with_oldest();
+                let Missed { ticks: missed, count, deadline } =
+                    missed.unwrap_or(Missed { ticks: 0, count, deadline });
                 let late = now - deadline;
                 Some(QueueEvent::Tick(Tick { source, count, missed, period, deadline, late }))
             }
@@ -187,47 +136,48 @@ impl Schedule {
         &mut self,
         key: QueueKey,
         notice: Notice,
-        fate: Fate,
+        outcome: Outcome,
         now: Time,
     ) -> Option<QueueEvent<T>> {
         let event = self.read(key, notice, now);
         let queue = &mut self.queues[key.index()];
         match notice {
-            _ if event.is_none() => queue.orphans = queue.orphans.saturating_sub(1),
+            _ if event.is_none() => queue.skip_stale(),
             Notice::Tick { timer, .. } => {
-                self.timers[timer.index()].link_mut(key)?.backlog.remove_oldest(fate);
+                self.timers[timer.index()].links.get_mut(key)?.backlog.remove_oldest(outcome);
             }
-            Notice::Clock(change) => {
-                let watch = queue.watches.iter_mut().find(|watch| watch.id == change.source)?;
-                watch.pending -= 1;
-                queue.post_clock_changes(&self.clocks, now);
+            Notice::Clock { clock, .. } => {
+                queue.watches.taken(clock);
+                // The consumer is awake, so there is no task to wake.
+                if !queue.paused {
+                    queue.watches.post(&self.clocks, &*queue.destination, now);
+                }
             }
         }
         event
     }
 
-    /// Whether `key` still names the queue behind `outlet`, which may have been dropped.
-    pub(crate) fn has_queue(&self, key: QueueKey, outlet: &dyn Outlet) -> bool {
-        (self.queues.get(key.index()))
-            .is_some_and(|queue| std::ptr::addr_eq(&*queue.outlet, outlet))
+    /// Whether `key` still names the queue behind `destination`, which may have been dropped.
+    pub(crate) fn has_queue(&self, key: QueueKey, destination: &dyn Destination) -> bool {
+        let queue = self.queues.get(key.index());
+        queue.is_some_and(|queue| std::ptr::addr_eq(&*queue.destination, destination))
     }
 
-    /// Takes note that a sweep left `kept` messages. The next waits for as many orphans.
-    pub(crate) fn swept(&mut self, key: QueueKey, kept: usize) {
-        let queue = &mut self.queues[key.index()];
-        queue.orphans = 0;
-        queue.sweep_at = QueueState::FIRST_SWEEP.max(kept as u64);
+    /// Takes note that a queue's stale notices were removed, which left `kept` messages.
+    pub(crate) fn stale_removed(&mut self, key: QueueKey, kept: usize) {
+        self.queues[key.index()].stale_removed(kept);
     }
 
     pub(crate) fn account_of(&self, key: QueueKey, timer: TimerKey) -> Account {
-        let link = self.timers[timer.index()].link(key);
+        let link = self.timers[timer.index()].links.get(key);
         link.map(|link| link.backlog.account()).unwrap_or_default()
     }
 
     pub(crate) fn account(&self, key: QueueKey) -> Account {
-        let mut total = self.queues[key.index()].closed;
-        for link in self.timers.iter().filter_map(|(_, timer)| timer.link(key)) {
-            total += link.backlog.account();
+        let queue = &self.queues[key.index()];
+        let mut total = queue.closed;
+        for &timer in &queue.timers {
+            total += self.account_of(key, timer);
         }
         total
     }

@@ -1,49 +1,12 @@
 //! The schedule's side of the calls on a timer.
 
-use slab::Slab;
-use smallvec::SmallVec;
-
-use super::agenda::Entry;
-use super::backlog::Backlog;
-use super::{Cadence, Change, ClockKey, Litter, QueueKey, Schedule, TimerKey};
-use crate::{SourceId, Time};
-
-#[derive(Debug)]
-pub(super) struct TimerState {
-    pub(super) id: SourceId,
-    pub(super) clock: ClockKey,
-    pub(super) cadence: Cadence,
-    pub(super) backlog_limit: u32,
-    pub(super) links: SmallVec<[Link; 1]>,
-    start_order: u64,
-    /// Goes up whenever the timer's agenda entries become outdated. It wraps.
-    revision: u32,
-}
-
-/// A timer's registration with one queue.
-#[derive(Debug)]
-pub(super) struct Link {
-    pub(super) queue: QueueKey,
-    /// How many ticks past the cadence's anchor this queue has had.
-    pub(super) posted: u64,
-    pub(super) backlog: Backlog,
-}
-
-impl TimerState {
-    pub(super) fn link(&self, queue: QueueKey) -> Option<&Link> {
-        self.links.iter().find(|link| link.queue == queue)
-    }
-
-    pub(super) fn link_mut(&mut self, queue: QueueKey) -> Option<&mut Link> {
-        self.links.iter_mut().find(|link| link.queue == queue)
-    }
-}
-
-pub(super) fn is_current(timers: &Slab<TimerState>, entry: &Entry) -> bool {
-    (timers.get(entry.timer.index())).is_some_and(|timer| {
-        (timer.start_order, timer.revision) == (entry.start_order, entry.revision)
-    })
-}
+use super::cadence::{Cadence, Change};
+use super::clock_tree::ClockKey;
+use super::keys::{QueueKey, TimerKey};
+use super::state::Schedule;
+use super::timer_state::{Links, TimerState, is_current};
+use crate::event::SourceId;
+use crate::time::Time;
 
 impl Schedule {
     pub(crate) fn add_timer(
@@ -53,28 +16,26 @@ impl Schedule {
         cadence: Cadence,
         backlog_limit: u32,
     ) -> TimerKey {
-        let timer = TimerState {
-            id,
-            clock,
-            cadence,
-            backlog_limit,
-            links: SmallVec::new(),
-            start_order: 0,
-            revision: 0,
-        };
+        let links = Links::default();
+        let timer =
+            TimerState { id, clock, cadence, backlog_limit, links, start_order: 0, revisions: 0 };
         TimerKey(self.timers.insert(timer) as u32)
     }
 
-    pub(crate) fn remove_timer(&mut self, key: TimerKey, now: Time) -> Litter {
-        self.settle(key, now);
-        let timer = self.timers.remove(key.index());
-        let mut litter = Litter::default();
-        for link in timer.links {
-            let (queue, pending) = (link.queue, link.backlog.account().pending);
-            self.close_link(link, timer.clock);
-            self.queues[queue.index()].orphan(queue, pending, &mut litter);
+    pub(crate) fn remove_timer(&mut self, key: TimerKey, now: Time) {
+        for queue in self.timers[key.index()].links.queues() {
+            let pending = self.unlink(key, queue, now);
+            self.queues[queue.index()].add_stale(pending, &mut self.deferred);
         }
-        litter
+        self.timers.remove(key.index());
+    }
+
+    /// A copy of a timer's cadence as of `now`, and the time on its own clock. It visits no queue.
+    pub(crate) fn cadence_at(&mut self, key: TimerKey, now: Time) -> (Cadence, Time) {
+        let timer = &self.timers[key.index()];
+        let (mut cadence, own_now) = (timer.cadence.clone(), self.clocks.now(timer.clock, now));
+        cadence.settle(own_now);
+        (cadence, own_now)
     }
 
     /// Brings a timer and its queues up to `now`. Gives its cadence, and the time on its own clock.
@@ -83,9 +44,7 @@ impl Schedule {
         let timer = &mut self.timers[key.index()];
         let own_now = self.clocks.now(timer.clock, now);
         timer.cadence.settle(own_now);
-        for link in &mut timer.links {
-            link.posted = 0;
-        }
+        timer.links.iter_mut().for_each(|link| link.posted = 0);
         (&mut timer.cadence, own_now)
     }
 
@@ -98,7 +57,9 @@ impl Schedule {
             self.starts += 1;
             self.timers[key.index()].start_order = self.starts;
         }
-        self.reschedule(key);
+        for queue in self.timers[key.index()].links.queues() {
+            self.reschedule(key, queue);
+        }
         if let Change::SetPeriod(_) = change {
             // A shorter period can make ticks overdue.
             self.post_queues_of(key, now);
@@ -115,61 +76,45 @@ impl Schedule {
     }
 
     pub(crate) fn is_linked(&self, key: TimerKey, queue: QueueKey) -> bool {
-        self.timers[key.index()].link(queue).is_some()
+        self.timers[key.index()].links.get(queue).is_some()
     }
 
+    /// Does nothing if the timer is registered with that queue already.
     pub(crate) fn link(&mut self, key: TimerKey, queue: QueueKey, now: Time) {
-        if self.is_linked(key, queue) {
+        if !self.queues[queue.index()].timers.insert(key) {
             return;
         }
-        self.settle(key, now);
-        self.timers[key.index()].links.push(Link { queue, posted: 0, backlog: Backlog::default() });
-        if self.timers[key.index()].cadence.is_running() {
-            self.reschedule(key);
-        }
-    }
-
-    /// The caller removes the timer's notices from the queue.
-    pub(crate) fn unlink(&mut self, key: TimerKey, queue: QueueKey, now: Time) {
-        self.settle(key, now);
         let timer = &mut self.timers[key.index()];
-        if let Some(index) = timer.links.iter().position(|link| link.queue == queue) {
-            let (link, clock) = (timer.links.remove(index), timer.clock);
-            self.reschedule(key);
-            self.close_link(link, clock);
-        }
+        timer.links.add(queue, timer.cadence.due_by(self.clocks.now(timer.clock, now)));
+        self.listeners.insert((timer.clock, queue));
+        self.reschedule(key, queue);
     }
 
-    /// Call once the link's agenda entry is outdated.
-    fn close_link(&mut self, link: Link, clock: ClockKey) {
-        let queue = &mut self.queues[link.queue.index()];
-        queue.closed += link.backlog.close();
-        (queue.agenda).update(clock, None, &self.clocks, |entry| is_current(&self.timers, entry));
-        queue.publish();
+    /// Gives how many of the timer's notices are still in the queue, for the caller to deal with.
+    pub(crate) fn unlink(&mut self, key: TimerKey, queue: QueueKey, now: Time) -> u64 {
+        self.post(queue, now);
+        let Some(link) = self.timers[key.index()].links.remove(queue) else {
+            return 0;
+        };
+        let (state, pending) = (&mut self.queues[queue.index()], link.backlog.account().pending);
+        state.timers.remove(&key);
+        state.closed += link.backlog.close();
+        self.reschedule(key, queue);
+        pending
     }
 
-    /// Replaces a settled timer's entry in each of its queues.
-    fn reschedule(&mut self, key: TimerKey) {
+    /// Replaces or removes a timer's entry in one queue's agenda.
+    fn reschedule(&mut self, key: TimerKey, queue: QueueKey) {
         let timer = &mut self.timers[key.index()];
-        timer.revision = timer.revision.wrapping_add(1);
-        let timer = &self.timers[key.index()];
-        let entry = timer.cadence.deadline(0).map(|deadline| Entry {
-            deadline,
-            start_order: timer.start_order,
-            timer: key,
-            revision: timer.revision,
-        });
-        for link in &timer.links {
-            let queue = &mut self.queues[link.queue.index()];
-            let is_current = |entry: &Entry| is_current(&self.timers, entry);
-            queue.agenda.update(timer.clock, entry, &self.clocks, is_current);
-            queue.announce(false, &mut self.to_wake);
-        }
+        let (clock, entry) = (timer.clock, timer.renew_entry(key, queue));
+        let agenda = &mut self.queues[queue.index()].agenda;
+        agenda.update(clock, entry, &self.clocks, |entry| is_current(&self.timers, queue, entry));
+        self.publish_deadline(queue);
     }
 
     fn post_queues_of(&mut self, key: TimerKey, now: Time) {
-        for index in 0..self.timers[key.index()].links.len() {
-            self.post(self.timers[key.index()].links[index].queue, now);
+        for queue in self.timers[key.index()].links.queues() {
+            self.post(queue, now);
         }
     }
 }

@@ -94,7 +94,7 @@ fn a_dropped_timers_ticks_never_pass_for_those_of_its_successor() {
 }
 
 #[test]
-fn sweeping_away_the_ticks_of_dropped_timers_keeps_the_others() {
+fn removing_the_ticks_of_dropped_timers_keeps_the_others() {
     let mut rig = rig();
     for _ in 0..3000 {
         let passing = rig.clock.timer(Period::from_millis(1)).build();
@@ -131,6 +131,43 @@ fn endless_dropped_sources_are_refused_in_the_end_and_lose_nothing() {
     rig.queue.unregister(&latecomer);
     assert!(rig.queue.drain().map(|event| event.into_value().unwrap()).eq(0..accepted));
     assert!(!rig.queue.has_event_sources());
+}
+
+#[test]
+fn dropped_sources_use_none_of_a_new_source_s_backlog_once_few_have_unread_values() {
+    let mut rig = rig();
+    for value in 0..600 {
+        let source = EventSource::new();
+        rig.queue.register(&source);
+        source.emit(value).unwrap();
+    }
+    (0..400).for_each(|_| assert!(rig.queue.drop_next()));
+    let newcomers = Vec::from_iter((0..600).map(|_| EventSource::new()));
+    for source in &newcomers {
+        source.set_backlog(1);
+        rig.queue.register(source);
+        source.emit(0).unwrap();
+    }
+}
+
+#[test]
+fn each_of_many_queues_on_one_timer_gets_the_ticks_since_it_registered() {
+    let rig = rig();
+    let join = |_| {
+        let mut queue: EventQueue = EventQueue::new(&rig.clock);
+        queue.register(&rig.timer);
+        rig.clock.advance(ms(25));
+        queue
+    };
+    let mut queues = Vec::from_iter((0..20).map(join));
+    queues.iter_mut().step_by(3).for_each(|queue| queue.unregister(&rig.timer));
+    queues.iter_mut().for_each(|queue| queue.register(&rig.timer));
+    rig.clock.advance(ms(25));
+    for (mut queue, joined) in queues.into_iter().zip(0..) {
+        let first = if joined % 3 == 0 { 21 } else { joined + 1 };
+        let counts = queue.drain().map(|event| event.tick_of(&rig.timer).unwrap().count);
+        assert!(counts.eq(first..=21), "queue {joined}");
+    }
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod callbacks;
 mod driven;
 mod floods;
+mod head_start;
 mod hosts;
 mod races;
 mod waits;

@@ -189,7 +189,7 @@ fn timers_dropped_on_another_thread_cost_the_consumer_no_other_event() {
     queue.register(&source);
     crate::watchdog::arm();
     for _ in 0..20 {
-        // Enough pending ticks that dropping their timers sweeps the queue.
+        // Enough pending ticks that dropping their timers removes them from the queue at once.
         let timers = [(); 4].map(|()| clock.timer(Period::MIN).backlog(600).build());
         timers.iter().for_each(|timer| queue.register(timer));
         clock.start_together(&timers.each_ref());
