@@ -47,7 +47,7 @@ pub(crate) fn draw(results: &Results, path: &Path) -> Result<()> {
     let tick_label = |value: &f64| rounded(*value).parse().unwrap_or(*value).to_string();
     (chart.configure_mesh())
         .x_desc("CPU (% of one core)")
-        .y_desc("Median lateness, best case taken off (µs)")
+        .y_desc("Jitter: median lateness less the lowest (µs)")
         .x_label_formatter(&tick_label)
         .y_label_formatter(&tick_label)
         .label_style(FONT)

@@ -4,6 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::job::Job;
+
 /// A program that runs in a process of its own. Unless a variant says otherwise, it waits on the
 /// four standard timers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -40,6 +42,8 @@ pub(crate) enum Contender {
     /// User events from this many threads, or with none from the consumer's own.
     Events(u32),
     AllegroEvents(u32),
+    /// A job of ours at two sizes.
+    Growing(Job),
     /// Our queue, with allocations counted.
     CountedQueue,
     /// Our runtime in a window with keys and a mouse, with allocations counted.
@@ -124,6 +128,7 @@ impl fmt::Display for Contender {
             Self::TokioCrowd(size) => ("tokio", Some(timers(size))),
             Self::Events(count) => ("Our queue", Some(producers(count))),
             Self::AllegroEvents(count) => ("Allegro", Some(producers(count))),
+            Self::Growing(job) => (job.name(), None),
             Self::CountedQueue => ("Our queue", None),
         };
         f.write_str(name)?;

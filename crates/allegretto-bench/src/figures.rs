@@ -15,6 +15,12 @@ const MILLISECOND: f64 = 1e6;
 const SECOND: f64 = 1e9;
 
 pub(crate) fn figures(contender: Contender, sample: &Sample) -> Figures {
+    if let Some([small, large]) = sample.job_times.map(|times| times.map(|nanos| nanos as f64)) {
+        return Figures::from([
+            (Metric::JobTime, large / MILLISECOND),
+            (Metric::Growth, large / small),
+        ]);
+    }
     let seconds = sample.usage.wall as f64 / SECOND;
     let mut figures = Figures::from([
         (Metric::Cpu, 100.0 * sample.usage.cpu as f64 / sample.usage.wall as f64),

@@ -14,6 +14,7 @@ mod allegro;
 mod chart;
 mod contender;
 mod figures;
+mod job;
 mod load;
 mod machine;
 mod metric;
@@ -53,7 +54,7 @@ struct Options {
     /// How many times each contender runs
     #[arg(long, value_name = "N", default_value = "5")]
     rounds: NonZero<u32>,
-    /// How long to measure each run, from 0.1 to 30; by default 0.5 to 2.5, to suit the workload
+    /// How long to measure each run, from 0.1 to 30; by default 0.2 to 2.5, to suit the workload
     #[arg(long, value_name = "S", value_parser = length)]
     seconds: Option<Duration>,
     /// Write results.md there, and with the standard workload lateness-against-cpu.svg

@@ -23,6 +23,10 @@ pub(crate) enum Metric {
     Create,
     Destroy,
     CreateAndDestroy,
+    /// The time that a job takes at its larger size.
+    JobTime,
+    /// The same, as a multiple of the time at its smaller size.
+    Growth,
     OurAllocations,
     AllAllocations,
 }
@@ -39,9 +43,9 @@ impl Metric {
     fn name_and_unit(self) -> (&'static str, &'static str) {
         match self {
             Self::RawLateness => ("Lateness, raw", "µs"),
-            Self::Lateness => ("Lateness, less best", "µs"),
+            Self::Lateness => ("Jitter", "µs"),
             Self::RawP99 => ("p99, raw", "µs"),
-            Self::P99 => ("p99, less best", "µs"),
+            Self::P99 => ("Jitter, p99", "µs"),
             Self::KeyLatency => ("Key latency", "ms"),
             Self::WorstKeyLatency => ("Slowest key", "ms"),
             Self::KeysInGameTick => ("Keys in time for game", "%"),
@@ -55,6 +59,8 @@ impl Metric {
             Self::Create => ("Create", "ms"),
             Self::Destroy => ("Destroy", "ms"),
             Self::CreateAndDestroy => ("Create and destroy", "ms"),
+            Self::JobTime => ("Time for 3,000", "ms"),
+            Self::Growth => ("Beside the time for 300", "times"),
             Self::OurAllocations => ("Our allocations", "per 1,000 ticks"),
             Self::AllAllocations => ("All allocations", "per 1,000 ticks"),
         }

@@ -7,7 +7,7 @@ use crate::workload::Workload;
 
 const LEGEND: &str = "\
 Each figure is the median of the rounds, with their range. Lateness is a run's median, and
-\"less best\" takes off that run's lowest. CPU is a share of one core, over all threads. Targets use
+jitter is that less the run's lowest. CPU is a share of one core, over all threads. Targets use
 these medians, but the mean round for keys in time and the worst round for allocations.
 ";
 

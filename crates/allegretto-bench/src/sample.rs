@@ -23,6 +23,8 @@ pub(crate) struct Sample {
     pub(crate) destroy: Option<u64>,
     /// How many bytes of resident memory the crowd added.
     pub(crate) resident: Option<u64>,
+    /// The best time that a job took at each of its two sizes.
+    pub(crate) job_times: Option<[u64; 2]>,
     pub(crate) allocations: Option<Allocations>,
     /// When each key press was sent. The harness fills this in.
     pub(crate) keys_sent: Vec<u64>,

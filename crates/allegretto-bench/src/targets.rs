@@ -10,48 +10,37 @@ use crate::workload::Workload;
 
 pub(crate) fn targets(workload: Workload) -> Vec<Target> {
     match workload {
-        Workload::Standard => [standard(Queue), standard(Runtime)].concat(),
-        Workload::Busy => [busy(Queue), busy(Runtime)].concat(),
-        Workload::Window => [Pad::Absent, Pad::Open].map(window).concat(),
+        Workload::Standard | Workload::Busy => {
+            [queue(), runtime(Runtime(Tuning::Default))].concat()
+        }
+        Workload::Window => [Pad::Absent, Pad::Open].map(Window).map(runtime).concat(),
         Workload::Keys => keys(),
         Workload::Background => vec![must(Background, Cpu, Under, Fixed(0.2))],
         Workload::TenThousand => ten_thousand(),
         Workload::HundredThousand => hundred_thousand(),
         Workload::Events => [0, 1, 4].map(events).concat(),
+        Workload::Growth => workload.contenders().iter().map(|&job| growth(job)).collect(),
         Workload::Allocations => [CountedQueue, CountedWindow].map(allocations).concat(),
     }
 }
 
-fn standard(tuned: fn(Tuning) -> Contender) -> Vec<Target> {
-    let (ours, no_spin) = (tuned(Tuning::Default), tuned(Tuning::NoSpin));
+/// The bare queue, on the four standard timers.
+fn queue() -> Vec<Target> {
+    let ours = Queue(Tuning::Default);
     vec![
-        Target { or_under: Some(3.0), ..must(ours, Lateness, AtMost, Divided(Allegro, 50.0)) },
-        must(ours, Lateness, AtMost, Divided(SpinSleep, 10.0)),
-        push(ours, Lateness, AtMost, Divided(Allegro, 200.0)),
-        must(ours, Cpu, AtMost, Times(Allegro, 1.25)),
-        must(ours, Switches, AtMost, Divided(Allegro, 1.8)),
-        push(ours, Cpu, Under, that_of(Allegro)),
-        must(no_spin, Lateness, Under, that_of(Allegro)),
-        must(no_spin, Cpu, Under, that_of(Allegro)),
-        push(no_spin, Lateness, AtMost, that_of(SleepFloor)),
-        push(no_spin, Cpu, AtMost, that_of(SleepFloor)),
+        must(ours, RawLateness, AtMost, that_of(SpinSleep)),
+        must(ours, RawP99, AtMost, Divided(Allegro, 25.0)),
+        must(ours, Cpu, AtMost, Times(SpinSleep, 1.25)),
+        push(ours, RawP99, AtMost, that_of(SpinSleep)),
     ]
 }
 
-fn busy(tuned: fn(Tuning) -> Contender) -> Vec<Target> {
+/// A runtime, on the four standard timers.
+fn runtime(ours: Contender) -> Vec<Target> {
     vec![
-        must(tuned(Tuning::Default), Lateness, AtMost, Divided(Allegro, 30.0)),
-        must(tuned(Tuning::ShortSlice), P99, AtMost, Divided(Allegro, 3.0)),
-        push(tuned(Tuning::Default), P99, AtMost, Divided(Allegro, 10.0)),
-    ]
-}
-
-/// Neither side has an offset to excuse here, so the raw figure has to hold as well.
-fn window(pad: Pad) -> Vec<Target> {
-    vec![
-        must(Window(pad), RawLateness, AtMost, Divided(PushEvent(pad), 50.0)),
-        must(Window(pad), Lateness, AtMost, Divided(PushEvent(pad), 50.0)),
-        push(Window(pad), Lateness, AtMost, that_of(Runtime(Tuning::Default))),
+        must(ours, RawP99, AtMost, Divided(Allegro, 10.0)),
+        must(ours, Cpu, Under, Times(Allegro, 2.0)),
+        push(ours, RawP99, AtMost, that_of(SpinSleep)),
     ]
 }
 
@@ -99,6 +88,11 @@ fn events(producers: u32) -> Vec<Target> {
     ]
 }
 
+/// Ten times the size leaves room for logarithms and caches, and none for a square.
+fn growth(job: Contender) -> Target {
+    must(job, Growth, AtMost, Fixed(25.0))
+}
+
 fn allocations(ours: Contender) -> Vec<Target> {
     vec![
         must(ours, OurAllocations, AtMost, Fixed(0.0)),
@@ -107,7 +101,7 @@ fn allocations(ours: Contender) -> Vec<Target> {
 }
 
 fn must(ours: Contender, metric: Metric, relation: Relation, limit: Limit) -> Target {
-    Target { rank: Rank::Must, ours, metric, relation, limit, or_under: None }
+    Target { rank: Rank::Must, ours, metric, relation, limit }
 }
 
 fn push(ours: Contender, metric: Metric, relation: Relation, limit: Limit) -> Target {

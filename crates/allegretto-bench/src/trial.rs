@@ -2,6 +2,7 @@
 
 mod crowd;
 mod events;
+mod growth;
 mod heap;
 mod meter;
 mod ours;
@@ -63,6 +64,7 @@ impl Trial {
             Contender::Crowd(size) => crowd::ours(self, size),
             Contender::TokioCrowd(size) => crowd::tokio(self, size),
             Contender::Events(producers) => events::ours(self.events(), producers),
+            Contender::Growing(job) => growth::ours(job, self.length),
             Contender::CountedQueue => heap::counting(|| ours::queue(standard(), Tuning::Default)),
             Contender::CountedWindow => heap::counting(|| window::with_input(standard())),
             Contender::Allegro

@@ -14,8 +14,6 @@ pub(crate) struct Target {
     pub(crate) metric: Metric,
     pub(crate) relation: Relation,
     pub(crate) limit: Limit,
-    /// A figure under this meets the target whatever the limit.
-    pub(crate) or_under: Option<f64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,7 +64,7 @@ impl Target {
         Verdict { workload, measured: figure(self.ours), limit, target: self }
     }
 
-    /// Such as `≤ Allegro ÷ 50, or < 3`.
+    /// Such as `≤ Allegro ÷ 50`.
     pub(crate) fn rule(&self) -> String {
         let limit = match self.limit {
             Limit::Fixed(limit) => limit.to_string(),
@@ -80,20 +78,18 @@ impl Target {
             Relation::AtLeast => '≥',
             Relation::Over => '>',
         };
-        let or = self.or_under.map(|limit| format!(", or < {limit}"));
-        format!("{sign} {limit}{}", or.unwrap_or_default())
+        format!("{sign} {limit}")
     }
 }
 
 impl Verdict {
     pub(crate) fn is_met(&self) -> bool {
-        let within = match self.target.relation {
+        match self.target.relation {
             Relation::Under => self.measured < self.limit,
             Relation::AtMost => self.measured <= self.limit,
             Relation::AtLeast => self.measured >= self.limit,
             Relation::Over => self.measured > self.limit,
-        };
-        within || self.target.or_under.is_some_and(|limit| self.measured < limit)
+        }
     }
 
     pub(crate) fn fails_the_run(&self) -> bool {
@@ -127,7 +123,7 @@ mod tests {
     const PEER: Contender = Contender::Allegro;
 
     fn target(metric: Metric, relation: Relation, limit: Limit) -> Target {
-        Target { rank: Rank::Must, ours: OURS, metric, relation, limit, or_under: None }
+        Target { rank: Rank::Must, ours: OURS, metric, relation, limit }
     }
 
     fn judge(target: &Target, ours: &[f64], peer: &[f64]) -> Verdict {
@@ -148,13 +144,9 @@ mod tests {
     }
 
     #[test]
-    fn either_side_of_an_or_is_enough() {
-        let ratio = target(Metric::Lateness, Relation::AtMost, Limit::Divided(PEER, 50.0));
-        let target = Target { or_under: Some(3.0), ..ratio };
-        let met = [(2.9, 10.0), (4.0, 200.0), (3.0, 10.0)]
-            .map(|(ours, peer)| judge(&target, &[ours], &[peer]).is_met());
-        assert_eq!(met, [true, true, false]);
-        assert_eq!(target.rule(), "≤ Allegro ÷ 50, or < 3");
+    fn a_rule_names_its_peer_and_factor() {
+        let target = target(Metric::Lateness, Relation::AtMost, Limit::Divided(PEER, 50.0));
+        assert_eq!(target.rule(), "≤ Allegro ÷ 50");
     }
 
     #[test]

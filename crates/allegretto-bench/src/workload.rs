@@ -5,6 +5,7 @@ use std::time::Duration;
 use clap::ValueEnum;
 
 use crate::contender::{Contender, Pad, Tuning};
+use crate::job::Job;
 use crate::trial::Trial;
 
 /// A group of contenders that are compared with each other.
@@ -28,6 +29,8 @@ pub(crate) enum Workload {
     HundredThousand,
     /// User events
     Events,
+    /// 300 and then 3,000 clocks, queues or sources
+    Growth,
     /// Heap allocations in the steady loop
     Allocations,
 }
@@ -67,13 +70,15 @@ impl Workload {
                 Queue(Tuning::ShortSlice),
                 Runtime(Tuning::ShortSlice),
                 Allegro,
+                SpinSleep,
             ],
             Self::Window => &[
                 Window(Pad::Absent),
                 Window(Pad::Open),
                 PushEvent(Pad::Absent),
                 PushEvent(Pad::Open),
-                Runtime(Tuning::Default),
+                Allegro,
+                SpinSleep,
             ],
             Self::Keys => &[Keys, KeysBetweenTicks, AllegroKeys],
             Self::Background => &[Background],
@@ -89,6 +94,19 @@ impl Workload {
                 Events(4),
                 AllegroEvents(4),
             ],
+            Self::Growth => &[
+                Growing(Job::Clocks),
+                Growing(Job::WatchedClocks),
+                Growing(Job::Queues),
+                Growing(Job::QueuesOnOneTimer),
+                Growing(Job::QueuesOnOneSource),
+                Growing(Job::QueuesOnOneClock),
+                Growing(Job::UnregisteredTimers),
+                Growing(Job::UnregisteredSources),
+                Growing(Job::UnregisteredClocks),
+                Growing(Job::DroppedSources),
+                Growing(Job::TimerThread),
+            ],
             Self::Allocations => &[CountedQueue, CountedWindow],
         }
     }
@@ -97,7 +115,7 @@ impl Workload {
     pub(crate) fn trial(self, contender: Contender, length: Option<Duration>) -> Trial {
         // Long enough for a spin margin to settle. It ends clear of any two coinciding deadlines.
         const SETTLE: u64 = 260;
-        // The usual lengths let five rounds of everything end within eight minutes.
+        // The usual lengths let five rounds of everything end within about eight minutes.
         let (warm_up, usual) = match self {
             Self::Standard => (SETTLE, 2_000),
             Self::Busy | Self::Keys => (SETTLE, 2_500),
@@ -107,6 +125,7 @@ impl Workload {
             // The tick rate is steady only once the slowest timer has ticked.
             Self::TenThousand | Self::HundredThousand => (1_000, 1_200),
             Self::Events => (0, 500),
+            Self::Growth => (0, 200),
             Self::Allocations => (SETTLE, 1_000),
         };
         let length = length.unwrap_or(Duration::from_millis(usual));
