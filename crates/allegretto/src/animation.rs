@@ -3,7 +3,7 @@
 use std::f32::consts::PI;
 use std::time::Duration;
 
-use crate::{Clock, Time};
+use allegretto_timer::{Clock, Time};
 
 /// A value that runs from 0 to 1 as a clock does. It begins when it is made, and needs no updating.
 ///

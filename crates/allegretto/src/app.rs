@@ -1,8 +1,13 @@
 //! A loop that the library runs.
 
-use crate::{Event, Frame, GAME, MENU, Report, Runtime, Step, Stop};
+use crate::event::Event;
+use crate::report::Report;
+use crate::runtime::Runtime;
+use crate::step::{Frame, Step};
+use crate::stop::Stop;
+use crate::timers::TimerId;
 
-/// A game that leaves its loop to [`Runtime::run`].
+/// A game that leaves its loop to [`Runtime::run`], or to a host that calls [`Runtime::dispatch`].
 ///
 /// After each wait the methods are called in the order that they are listed here: events, game steps,
 /// menu steps, the steps of the other timers, and then the frame. Each may run a nested loop.
@@ -55,35 +60,58 @@ pub trait App<T = ()> {
 impl<T> Runtime<T> {
     /// Runs `app` until the loop stops, and then [finishes](Self::finish).
     pub fn run(mut self, app: &mut impl App<T>) -> Result<Report, Stop> {
-        let names = Vec::from_iter(self.timers().map(|timer| timer.name().to_owned()));
         let stop = loop {
-            if let Err(stop) = self.run_once(app, &names) {
+            let waited = self.wait();
+            if let Err(stop) = self.serve(app, waited) {
                 break stop;
             }
         };
-        if !matches!(stop, Stop::Aborted) && !self.handle().is_aborted() {
-            app.shutdown(&mut self);
-        }
+        self.shut_down(app, &stop);
         let report = self.finish()?;
         if stop.is_failure() { Err(stop) } else { Ok(report) }
     }
 
-    fn run_once(&mut self, app: &mut impl App<T>, names: &[String]) -> Result<(), Stop> {
+    /// One round of [`run`](Self::run), without waiting: it [polls](Self::poll), and gives `app` all
+    /// that has come. A host that owns the loop calls it after each [sleep](Self::next_wake).
+    ///
+    /// When the loop ends, this calls [`App::shutdown`] and returns the [`Stop`]. Later calls only
+    /// return that again. [`finish`](Self::finish) then gives the report, or the failure.
+    pub fn dispatch(&mut self, app: &mut impl App<T>) -> Result<(), Stop> {
+        let polled = self.poll();
+        if self.app_is_shut_down {
+            return polled;
+        }
+        self.serve(app, polled).map_err(|stop| {
+            self.shut_down(app, &stop);
+            self.halt(stop)
+        })
+    }
+
+    /// Gives `app` what a wait or a poll has brought.
+    fn serve(&mut self, app: &mut impl App<T>, waited: Result<(), Stop>) -> Result<(), Stop> {
         // Events that came before a quit are still handled.
-        let waited = self.wait();
         while let Some(event) = self.next_event() {
             app.event(self, event)?;
         }
         waited?;
-        for name in names {
-            while let Some(step) = self.take(name) {
-                match name.as_str() {
-                    GAME => app.step(self, &step)?,
-                    MENU => app.menu(self, &step)?,
-                    _ => app.timer(self, name, &step)?,
+        let mut previous = None;
+        while let Some((id, timer)) = self.next_raised(previous) {
+            while let Some(step) = self.take_step(id) {
+                match id {
+                    TimerId::GAME => app.step(self, &step)?,
+                    TimerId::MENU => app.menu(self, &step)?,
+                    _ => app.timer(self, timer.name(), &step)?,
                 }
             }
+            previous = Some(id);
         }
         self.take_frame().map_or(Ok(()), |frame| app.draw(self, &frame))
+    }
+
+    fn shut_down(&mut self, app: &mut impl App<T>, stop: &Stop) {
+        let was_shut_down = std::mem::replace(&mut self.app_is_shut_down, true);
+        if !was_shut_down && !matches!(stop, Stop::Aborted) && !self.notices_abort() {
+            app.shutdown(self);
+        }
     }
 }

@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use crate::{Clock, InputEvent, Period, Time};
+use allegretto_timer::{Clock, Period, Time};
+
+use crate::input::InputEvent;
 
 /// A window system, or a stand-in for one.
 ///

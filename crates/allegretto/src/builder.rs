@@ -1,23 +1,25 @@
 //! A runtime's options.
 
 mod build;
+mod timers_file;
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use allegretto_timer::{Clock, Period};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 pub use build::BuildError;
 
-use crate::message::Messages;
-use crate::replay::EventCodec;
-use crate::timers::TimerPlan;
-use crate::tuning::{FrameCap, Settings};
-use crate::{
-    Clock, FocusPolicy, Message, Pacing, Period, Replay, Runtime, Setting, TimerOptions, Tuning,
-    TuningError,
-};
+use crate::driver::Limits;
+use crate::message::{Message, Messages};
+use crate::replay::{EventCodec, Replay};
+use crate::runtime::Runtime;
+use crate::switches::{FocusPolicy, Pacing};
+use crate::timers::{TimerOptions, TimerPlan};
+use crate::tuning::{Setting, Settings, Tuning, TuningError};
 
 /// A [`Runtime`]'s options, from [`Runtime::builder`]. `T` is the type of the game's own events.
 ///
@@ -43,13 +45,12 @@ pub struct Builder<T = ()> {
 struct Options {
     clock: Option<Clock>,
     settings: Settings,
+    /// Where each timer is in `settings`.
+    timer_places: BTreeMap<String, usize>,
     tuning: Option<Tuning>,
     tape: Option<Tape>,
     messages: Messages,
-    pacing: Pacing,
-    pump_interval: Duration,
-    quit_after: Duration,
-    patience: Duration,
+    limits: Limits,
     quit_on_signals: bool,
     parent: Option<u32>,
 }
@@ -63,16 +64,19 @@ enum Tape {
 impl Runtime {
     /// Begins to build a runtime with the four standard timers, on a real clock.
     pub fn builder() -> Builder {
+        let settings = Settings::default();
         let options = Options {
             clock: None,
-            settings: Settings::default(),
+            timer_places: settings.timers.iter().map(|plan| plan.name.clone()).zip(0..).collect(),
+            settings,
             tuning: None,
             tape: None,
             messages: Messages::to_stderr(),
-            pacing: Pacing::default(),
-            pump_interval: Duration::from_millis(9),
-            quit_after: Duration::MAX,
-            patience: Duration::MAX,
+            limits: Limits {
+                pump_interval: Duration::from_millis(9),
+                quit_after: Duration::MAX,
+                patience: Duration::MAX,
+            },
             quit_on_signals: false,
             parent: None,
         };
@@ -86,7 +90,8 @@ impl<T> Builder<T> {
     /// Building fails if [`Tuning`] could mistake the name for another, such as `speed` or `Game`.
     pub fn timer(mut self, name: &str, options: impl Into<TimerOptions>) -> Self {
         let timers = &mut self.options.settings.timers;
-        match timers.iter_mut().find(|plan| plan.name == name) {
+        let place = *self.options.timer_places.entry(name.into()).or_insert(timers.len());
+        match timers.get_mut(place) {
             Some(plan) => plan.update(options.into()),
             None => timers.push(TimerPlan::new(name, options.into())),
         }
@@ -116,20 +121,20 @@ impl<T> Builder<T> {
 
     /// Sets the [pacing](Runtime::set_pacing) to start with.
     pub fn pacing(mut self, pacing: Pacing) -> Self {
-        self.options.pacing = pacing;
+        self.options.settings.switches.pacing = pacing;
         self
     }
 
     /// Sets the [frame cap](Runtime::set_frame_cap) to start with. The default is the display's
     /// refresh rate, and no cap without a display.
     pub fn frame_cap(mut self, cap: impl Into<Option<Period>>) -> Self {
-        self.options.settings.frame_cap = cap.into().map_or(FrameCap::Off, FrameCap::Rate);
+        self.options.settings.switches.frame_cap = cap.into().into();
         self
     }
 
     /// Sets the [focus policy](Runtime::set_focus_policy) to start with.
     pub fn focus_policy(mut self, policy: FocusPolicy) -> Self {
-        self.options.settings.focus = policy;
+        self.options.settings.switches.focus_policy = policy;
         self
     }
 
@@ -142,17 +147,20 @@ impl<T> Builder<T> {
     /// Sets the longest time between two looks at a window's input, from 1 ms up. The default of 9 ms
     /// brings a key press to the loop within 10 ms. There is always a look just before a tick.
     pub fn pump_interval(mut self, interval: Duration) -> Self {
-        self.options.pump_interval = interval.max(Duration::from_millis(1));
+        self.options.limits.pump_interval = interval.max(Duration::from_millis(1));
         self
     }
 
     /// Quits this long after the timers started, once the game has had the ticks due by then.
     pub fn quit_after(mut self, duration: Duration) -> Self {
-        self.options.quit_after = duration;
+        self.options.limits.quit_after = duration;
         self
     }
 
-    /// Makes SIGINT and SIGTERM request a quit, within 100 ms, for as long as the runtime lives.
+    /// Makes SIGINT and SIGTERM request a quit, within 100 ms, for as long as the runtime lives. A
+    /// second signal ends the process, so a game that hangs can still be stopped.
+    ///
+    /// On Unix a handler that the program had before is called too, and is back in place afterwards.
     pub fn quit_on_signals(mut self) -> Self {
         self.options.quit_on_signals = true;
         self
@@ -198,14 +206,10 @@ impl<T> Builder<T> {
 
     /// The settings that the runtime would start with, and where each comes from.
     pub fn settings(&self) -> Result<Vec<Setting>, TuningError> {
-        let own = self.own_settings().clone();
+        let own = self.options.settings.clone();
         Ok(match &self.options.tuning {
             Some(tuning) => tuning.apply(own, tuning.read_file()?.as_ref())?.list(),
             None => own.list(),
         })
-    }
-
-    pub(crate) fn own_settings(&self) -> &Settings {
-        &self.options.settings
     }
 }

@@ -1,107 +1,142 @@
-//! The game's half of a runtime: update flags, input views, events and frames.
+//! Steps, events and frames from turns.
 //!
-//! It reads no clock and no device. What it hands out follows from the turns that it is given and
+//! This reads no clock and no device. What it hands out follows from the turns that it is given and
 //! the game's own calls, and from nothing else, which is what makes a run reproducible.
 
 mod events;
-mod flag;
 
 use std::time::Duration;
 
-pub(crate) use flag::Flag;
-
-use crate::timers::{TimerPlan, place};
-use crate::turn::{Entry, Times, Turn};
-use crate::{Event, Frame, InputEvent, Speed, Step};
+use crate::event::Event;
+use crate::input::InputEvent;
+use crate::step::{Frame, Step};
+use crate::timer_table::TimerTable;
+use crate::timers::TimerId;
+use crate::turn::{ClockState, Entry, Times, Turn};
 use events::Events;
 
 #[derive(Debug)]
 pub(crate) struct Delivery<T> {
-    pub(crate) flags: Vec<Flag>,
-    pub(crate) events: Events<T>,
-    pub(crate) times: Times,
-    pub(crate) paused: bool,
-    pub(crate) speed: Speed,
-    pub(crate) quit: bool,
+    events: Events<T>,
+    times: Times,
+    /// The game clock, as the game has been told.
+    game_clock: ClockState,
     /// When the mouse was last used, in microseconds since the start.
     mouse_used: u64,
     /// The blend of the frame that is due, if one is.
     blend: Option<u16>,
-    pub(crate) frames: u64,
+    frames: u64,
     last_frame: Times,
+    // The next three keep the cost of a turn from growing with the number of timers.
+    /// In order, the timers that may have a step.
+    raised: Vec<TimerId>,
+    /// In order, the timers that were taken or forced since the last turn.
+    in_use: Vec<TimerId>,
+    /// Whether some timer may have input that no game step has had.
+    has_unused_input: bool,
 }
 
 impl<T> Delivery<T> {
-    pub(crate) fn new(timers: &[TimerPlan]) -> Self {
+    pub(crate) fn new() -> Self {
         Self {
-            flags: timers.iter().map(Flag::new).collect(),
             events: Events::default(),
             times: Times::default(),
-            paused: false,
-            speed: Speed::NORMAL,
-            quit: false,
+            game_clock: ClockState::default(),
             mouse_used: 0,
             blend: None,
             frames: 0,
             last_frame: Times::default(),
+            raised: Vec::with_capacity(16),
+            in_use: Vec::with_capacity(16),
+            has_unused_input: false,
         }
     }
 
-    /// Takes in what a wait found, and leaves `turn` empty.
-    pub(crate) fn apply(&mut self, turn: &mut Turn<T>) {
+    /// Takes in a turn and leaves it empty. Says whether it asks to quit.
+    pub(crate) fn apply(&mut self, turn: &mut Turn<T>, timers: &mut TimerTable) -> bool {
         self.times = turn.times;
         self.events.begin_turn();
-        self.flags.iter_mut().for_each(Flag::begin_turn);
+        self.in_use.drain(..).for_each(|timer| timers[timer].flag.begin_turn());
+        let mut quit = false;
         for entry in turn.entries.drain(..) {
             match entry {
-                Entry::Tick { timer, count, missed } => self.flags[timer].raise(count, missed),
-                Entry::Timer { timer, period, backlog } => {
-                    self.flags[timer].retune(period, backlog)
+                Entry::Tick { timer, count, missed } => {
+                    timers[timer].flag.raise(count, missed);
+                    insert(&mut self.raised, timer);
                 }
-                Entry::Input(event) => self.input(event),
+                Entry::Timer { timer, period, backlog } => {
+                    timers[timer].flag.retune(period, backlog)
+                }
+                Entry::Input(event) => self.input(event, timers),
                 Entry::User(value) => self.events.push(Event::User(value)),
-                Entry::Paused(paused) => self.set_paused(paused),
+                Entry::Paused(paused) => self.set_paused(paused, timers),
                 Entry::Speed(speed) => {
-                    self.speed = speed;
+                    self.game_clock.speed = speed;
                     self.events.push(Event::SpeedChanged(speed));
                 }
-                Entry::Adjust(steps) => self.flags[place::GAME].adjust(steps),
+                Entry::Adjust(steps) => {
+                    timers[TimerId::GAME].flag.adjust(steps);
+                    insert(&mut self.raised, TimerId::GAME);
+                }
                 Entry::Frame { blend } => self.blend = Some(blend),
                 Entry::Gap => self.last_frame.elapsed = self.times.elapsed,
-                Entry::Quit => self.quit = true,
+                Entry::Quit => quit = true,
             }
         }
+        quit
     }
 
-    pub(crate) fn set_paused(&mut self, paused: bool) {
-        if std::mem::replace(&mut self.paused, paused) == paused {
+    pub(crate) fn set_paused(&mut self, paused: bool, timers: &mut TimerTable) {
+        if std::mem::replace(&mut self.game_clock.paused, paused) == paused {
             return;
         }
         self.events.push(if paused { Event::Paused } else { Event::Resumed });
         if paused {
-            // The key that opened a pause menu must not also close it, nor open it again afterwards.
-            for flag in &mut self.flags {
-                if flag.on_game_clock {
-                    flag.view.forget_presses()
-                } else {
-                    flag.view.forget_used()
-                }
-            }
+            timers.rows_mut().for_each(|(_, row)| row.flag.begin_pause());
+            self.has_unused_input = true;
         }
     }
 
-    pub(crate) fn take(&mut self, timer: usize) -> Option<Step> {
-        let step = self.flags[timer].take(self.paused)?;
+    pub(crate) fn take(&mut self, timer: TimerId, timers: &mut TimerTable) -> Option<Step> {
+        let paused = self.game_clock.paused;
+        let flag = &mut timers[timer].flag;
+        let Some(step) = flag.take(paused) else {
+            if flag.is_lowered() {
+                remove(&mut self.raised, timer);
+            }
+            return None;
+        };
+        insert(&mut self.in_use, timer);
         // A step in a pause sees no presses, so it uses none up.
-        if timer == place::GAME && !self.paused {
-            self.flags.iter_mut().for_each(|flag| flag.view.mark_used());
+        if timer == TimerId::GAME && !paused && std::mem::take(&mut self.has_unused_input) {
+            timers.rows_mut().for_each(|(_, row)| row.flag.mark_input_used());
         }
         Some(step)
     }
 
+    pub(crate) fn force(&mut self, timer: TimerId, timers: &mut TimerTable) {
+        timers[timer].flag.force();
+        insert(&mut self.raised, timer);
+        insert(&mut self.in_use, timer);
+    }
+
+    pub(crate) fn discard(&mut self, timer: TimerId, timers: &mut TimerTable) {
+        timers[timer].flag.discard();
+        self.has_unused_input = true;
+    }
+
+    /// The first timer after `previous` that may have a step.
+    pub(crate) fn next_raised(&self, previous: Option<TimerId>) -> Option<TimerId> {
+        self.raised.get(self.raised.partition_point(|&timer| Some(timer) <= previous)).copied()
+    }
+
     /// Whether the game has work to go on with, so that a wait must not block.
-    pub(crate) fn is_behind(&self) -> bool {
-        self.flags.iter().any(|flag| flag.is_behind(self.paused))
+    pub(crate) fn is_behind(&self, timers: &TimerTable) -> bool {
+        self.in_use.iter().any(|&timer| timers[timer].flag.is_behind(self.game_clock.paused))
+    }
+
+    pub(crate) fn take_event(&mut self) -> Option<Event<T>> {
+        self.events.pop()
     }
 
     pub(crate) fn take_frame(&mut self) -> Option<Frame> {
@@ -118,17 +153,46 @@ impl<T> Delivery<T> {
         })
     }
 
+    pub(crate) fn times(&self) -> Times {
+        self.times
+    }
+
+    pub(crate) fn game_clock(&self) -> ClockState {
+        self.game_clock
+    }
+
+    /// How many frames the game has taken.
+    pub(crate) fn frames(&self) -> u64 {
+        self.frames
+    }
+
+    pub(crate) fn events(&self) -> &Events<T> {
+        &self.events
+    }
+
     pub(crate) fn mouse_idle_time(&self) -> Duration {
         Duration::from_micros(self.times.elapsed.saturating_sub(self.mouse_used))
     }
 
-    fn input(&mut self, event: InputEvent) {
+    fn input(&mut self, event: InputEvent, timers: &mut TimerTable) {
         if event.is_mouse_activity() {
             self.mouse_used = self.times.elapsed;
         }
-        for flag in &mut self.flags {
-            flag.view.apply(event, self.paused && flag.on_game_clock);
-        }
+        timers.rows_mut().for_each(|(_, row)| row.flag.input(event, self.game_clock.paused));
+        self.has_unused_input = true;
         self.events.push(Event::Input(event));
+    }
+}
+
+/// These two keep a set in a sorted list, which unlike a tree allocates nothing in a steady loop.
+fn insert(set: &mut Vec<TimerId>, timer: TimerId) {
+    if let Err(place) = set.binary_search(&timer) {
+        set.insert(place, timer);
+    }
+}
+
+fn remove(set: &mut Vec<TimerId>, timer: TimerId) {
+    if let Ok(place) = set.binary_search(&timer) {
+        set.remove(place);
     }
 }

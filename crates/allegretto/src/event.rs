@@ -1,6 +1,8 @@
 //! What the loop reports besides steps and frames.
 
-use crate::{InputEvent, Speed};
+use allegretto_timer::Speed;
+
+use crate::input::InputEvent;
 
 /// Something that happened, from [`Runtime::next_event`](crate::Runtime::next_event). `T` is the type
 /// of the game's own events.

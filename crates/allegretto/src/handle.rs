@@ -1,9 +1,9 @@
 //! The loop, as other threads see it.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicI64, Ordering::SeqCst};
+use std::sync::atomic::{AtomicI64, AtomicU8, Ordering::SeqCst};
 
-use crate::{ChildClock, PauseGuard, Waker};
+use allegretto_timer::{ChildClock, PauseGuard, Waker};
 
 /// Controls a [`Runtime`](crate::Runtime) from any thread. Each call wakes the loop, and none blocks.
 ///
@@ -19,10 +19,13 @@ use crate::{ChildClock, PauseGuard, Waker};
 #[derive(Clone, Debug)]
 pub struct Handle(Arc<Shared>);
 
+const QUIT: u8 = 1;
+const ABORT: u8 = 2;
+
 #[derive(Debug)]
 struct Shared {
-    quit: AtomicBool,
-    abort: AtomicBool,
+    /// The strongest request to end the loop so far: 0, [`QUIT`] or [`ABORT`].
+    ending: AtomicU8,
     adjustment: AtomicI64,
     waker: Waker,
     game_clock: ChildClock,
@@ -30,33 +33,34 @@ struct Shared {
 
 impl Handle {
     pub(crate) fn new(waker: Waker, game_clock: ChildClock) -> Self {
-        let (quit, abort, adjustment) = Default::default();
-        Self(Arc::new(Shared { quit, abort, adjustment, waker, game_clock }))
+        let (ending, adjustment) = Default::default();
+        Self(Arc::new(Shared { ending, adjustment, waker, game_clock }))
     }
 
     /// Asks the loop to finish its frame and shut down: it can still take the steps that are
     /// pending, and then its wait returns [`Stop::Quit`](crate::Stop::Quit). A replay quits where
     /// the recorded run did instead.
     pub fn quit(&self) {
-        self.0.quit.store(true, SeqCst);
-        self.0.waker.wake();
+        if self.0.ending.fetch_max(QUIT, SeqCst) < QUIT {
+            self.0.waker.wake();
+        }
     }
 
     /// Asks the loop to leave at once: it gets no more steps, events or frames, and
     /// [`App::shutdown`](crate::App::shutdown) is not called.
     pub fn abort(&self) {
-        self.0.abort.store(true, SeqCst);
-        self.quit();
+        self.0.ending.store(ABORT, SeqCst);
+        self.0.waker.wake();
     }
 
     /// Whether the loop is ending or gone, for whatever reason. A worker can stop then.
     pub fn is_quitting(&self) -> bool {
-        self.0.quit.load(SeqCst)
+        self.0.ending.load(SeqCst) >= QUIT
     }
 
     /// Whether [`abort`](Self::abort) was called. A long step can check this, and give up.
     pub fn is_aborted(&self) -> bool {
-        self.0.abort.load(SeqCst)
+        self.0.ending.load(SeqCst) == ABORT
     }
 
     /// Pauses the game clock until the guard is dropped.
@@ -78,7 +82,7 @@ impl Handle {
     }
 
     /// Whether the loop has a request to act on.
-    pub(crate) fn is_calling(&self) -> bool {
+    pub(crate) fn has_request(&self) -> bool {
         self.is_quitting() || self.0.adjustment.load(SeqCst) != 0
     }
 

@@ -3,7 +3,8 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use crate::{Backend, Button, InputEvent, NextInput, Pump};
+use crate::backend::{Backend, NextInput, Pump};
+use crate::input::{Button, InputEvent};
 
 /// A [`Backend`] with no window, for servers and tests, on either clock.
 #[derive(Clone, Debug, Default)]

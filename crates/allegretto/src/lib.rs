@@ -26,6 +26,7 @@
 //! | To | Start at |
 //! |---|---|
 //! | Run a game's loop | [`Runtime`], [`Builder`], or [`App`] to let the library run it |
+//! | Let a window library or an executor own the loop | [`Runtime::next_wake`], [`Runtime::dispatch`] |
 //! | Open a window | The `sdl` module, with the default feature `sdl2` |
 //! | Read input | [`Step::input`], [`Runtime::next_event`] |
 //! | Pause, slow down and animate | [`Runtime::pause`], [`Runtime::game_clock`], [`Animation`] |
@@ -39,15 +40,19 @@ mod animation;
 mod app;
 mod backend;
 mod builder;
+mod core;
 mod delivery;
+mod driver;
 mod event;
 mod file;
+mod flag;
+mod frames;
 mod handle;
 mod headless;
 mod input;
-mod live;
 mod message;
 mod replay;
+mod replay_error;
 mod report;
 mod runtime;
 #[cfg(feature = "sdl2")]
@@ -55,6 +60,9 @@ pub mod sdl;
 mod statistics;
 mod step;
 mod stop;
+mod switches;
+mod sys;
+mod timer_table;
 mod timers;
 mod tuning;
 mod turn;
@@ -65,17 +73,19 @@ pub use animation::{Animation, Easing, Repeat};
 pub use app::App;
 pub use backend::{Backend, NextInput, Pump};
 pub use builder::{BuildError, Builder};
+pub use driver::{CursorGuard, Playback};
 pub use event::Event;
 pub use file::write_atomically;
 pub use handle::Handle;
 pub use headless::{Headless, Script};
 pub use input::{Button, Control, Input, InputEvent, Key, MouseButton, PadAxis, PadButton, PadId};
-pub use live::{CursorGuard, FocusPolicy, Pacing};
 pub use message::Message;
-pub use replay::{Playback, RecordedTimer, Replay, ReplayError, ReplayFault, Stall, Summary};
+pub use replay::{RecordedTimer, Replay, Stall, Summary};
+pub use replay_error::{ReplayError, ReplayFault};
 pub use report::{Percentiles, Report, TimerReport};
-pub use runtime::{CatchUp, Loading, Progress, Runtime};
+pub use runtime::{Loading, Progress, Runtime};
 pub use step::{Frame, Step};
 pub use stop::Stop;
+pub use switches::{CatchUp, FocusPolicy, Pacing};
 pub use timers::{GAME, MENU, MOUSE_IDLE, SECOND, TimerOptions};
 pub use tuning::{Origin, Setting, TimersFile, Tuning, TuningError};

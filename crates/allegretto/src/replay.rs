@@ -3,10 +3,10 @@
 mod blocks;
 mod codec;
 mod header;
+mod output;
 mod player;
 mod recorder;
 mod summary;
-mod viewer;
 
 use std::fmt;
 use std::fs::File;
@@ -16,11 +16,12 @@ use std::path::Path;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-pub(crate) use player::Player;
+pub(crate) use codec::Interruption;
+pub(crate) use player::{Player, Upcoming};
 pub(crate) use recorder::Recorder;
 pub use summary::{RecordedTimer, Stall, Summary};
-pub use viewer::Playback;
 
+use crate::replay_error::{ReplayError, ReplayFault};
 use crate::timers::TimerPlan;
 use blocks::BlockReader;
 use codec::{Decoder, Record};
@@ -61,57 +62,13 @@ pub struct Replay {
     real_time: bool,
 }
 
-/// A recording that cannot be played. It prints the file's name and the cause.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{name}: {fault}")]
-pub struct ReplayError {
-    name: String,
-    fault: ReplayFault,
-}
-
-/// What is wrong with a recording.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum ReplayFault {
-    /// The system would not read it, in these words.
-    #[error("cannot read the recording: {0}")]
-    Unreadable(String),
-    /// It is some other kind of file.
-    #[error("this is not an Allegretto recording")]
-    Foreign,
-    /// It has this format version, from a later release.
-    #[error("the recording has format version {0}, and this program reads up to {max}; use a newer one", max = blocks::VERSION)]
-    Newer(u16),
-    /// Its bytes are not those that were written.
-    #[error("the recording is damaged in the block at byte {offset}: {cause}")]
-    #[non_exhaustive]
-    Damaged {
-        /// Where the block starts.
-        offset: u64,
-        /// What gave it away.
-        cause: &'static str,
-    },
-    /// It is whole, but its header or its user events are not this game's.
-    #[error("the recording is not from this game: {0}")]
-    Mismatched(String),
-}
-
-impl ReplayError {
-    /// What is wrong.
-    pub fn fault(&self) -> &ReplayFault {
-        &self.fault
-    }
-}
-
 impl Replay {
     /// Opens a recording and reads its header.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, ReplayError> {
         let name = path.as_ref().display().to_string();
         match File::open(path) {
             Ok(file) => Self::from_reader(name, BufReader::new(file)),
-            Err(error) => {
-                Err(ReplayError { name, fault: ReplayFault::Unreadable(error.to_string()) })
-            }
+            Err(error) => Err(ReplayError::new(name, ReplayFault::Unreadable(error.to_string()))),
         }
     }
 
@@ -133,7 +90,7 @@ impl Replay {
                 let decoder = Decoder::new(timers.len());
                 Ok(Self { name, blocks, decoder, timers, game_header, real_time: false })
             }
-            Err(fault) => Err(ReplayError { name, fault }),
+            Err(fault) => Err(ReplayError::new(name, fault)),
         }
     }
 
@@ -174,7 +131,7 @@ impl Replay {
     }
 
     fn error(&self, fault: ReplayFault) -> ReplayError {
-        ReplayError { name: self.name.clone(), fault }
+        ReplayError::new(self.name.clone(), fault)
     }
 }
 
@@ -193,6 +150,16 @@ pub(crate) struct EventCodec<T> {
 impl<T: Serialize + DeserializeOwned> EventCodec<T> {
     pub(crate) fn json() -> Self {
         Self { encode: serde_json::to_vec, decode: |bytes| serde_json::from_slice(bytes) }
+    }
+}
+
+impl<T> EventCodec<T> {
+    fn encode(&self, value: &T) -> serde_json::Result<Vec<u8>> {
+        (self.encode)(value)
+    }
+
+    pub(crate) fn decode(&self, bytes: &[u8]) -> serde_json::Result<T> {
+        (self.decode)(bytes)
     }
 }
 

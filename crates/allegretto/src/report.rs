@@ -3,9 +3,8 @@
 use std::fmt;
 use std::time::Duration;
 
+use allegretto_timer::{Account, Period};
 use serde_json::{Value, json};
-
-use crate::{Account, Period};
 
 /// What the timers and the loop have done since the start, as of the last wait.
 ///

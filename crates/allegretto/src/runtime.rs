@@ -2,25 +2,30 @@
 
 mod controls;
 mod loading;
-mod replaying;
+mod recording;
 mod reporting;
 
 use std::error::Error;
 use std::fmt;
+use std::time::Duration;
 
+use allegretto_timer::{Time, Timer};
 use tracing::span::EnteredSpan;
 
-pub use controls::CatchUp;
 pub use loading::{Loading, Progress};
-pub(crate) use replaying::Mode;
 
 use crate::delivery::Delivery;
-use crate::live::{Demand, Live};
+use crate::driver::Driver;
+use crate::event::Event;
 use crate::message::Messages;
+use crate::replay::{Interruption, Recorder};
+use crate::report::Report;
 use crate::statistics::Statistics;
-use crate::timers::place;
-use crate::turn::Turn;
-use crate::{Event, Frame, Report, Step, Stop, Time};
+use crate::step::{Frame, Step};
+use crate::stop::Stop;
+use crate::timer_table::TimerTable;
+use crate::timers::TimerId;
+use crate::turn::{Turn, WaitRequest};
 
 /// A game's timers, input and clocks, behind a loop that the game owns.
 ///
@@ -58,12 +63,21 @@ use crate::{Event, Frame, Report, Step, Stop, Time};
 ///
 /// A runtime stays on the thread that built it; other threads use a [`Handle`](crate::Handle).
 pub struct Runtime<T = ()> {
-    live: Live<T>,
+    timers: TimerTable,
+    driver: Driver<T>,
     delivery: Delivery<T>,
-    mode: Mode<T>,
+    recorder: Option<Recorder<T>>,
     /// Empty between waits, and kept for its capacity.
     turn: Turn<T>,
+    /// Why the loop is over, once it is.
     stop: Option<Stop>,
+    /// Whether a call has noticed the handle's abort.
+    aborted: bool,
+    pub(crate) app_is_shut_down: bool,
+    /// How many calls since the last turn could have handed the game something.
+    calls: u64,
+    /// How many steps all the timers have given.
+    all_steps: u64,
     statistics: Statistics,
     messages: Messages,
     state_hash: Option<u64>,
@@ -78,20 +92,24 @@ struct Work {
 }
 
 impl<T> Runtime<T> {
-    pub(crate) fn new(mut live: Live<T>, mode: Mode<T>, messages: Messages) -> Self {
-        let timers = &live.settings.timers;
-        let (delivery, statistics) = (Delivery::new(timers), Statistics::new(timers.len()));
-        live.start();
-        if let Mode::Replaying(_) = mode {
-            live.keep_only_user_events();
-        }
+    pub(crate) fn new(
+        timers: TimerTable,
+        driver: Driver<T>,
+        recorder: Option<Recorder<T>>,
+        messages: Messages,
+    ) -> Self {
         Self {
-            live,
-            delivery,
-            mode,
+            timers,
+            driver,
+            delivery: Delivery::new(),
+            recorder,
             turn: Turn::default(),
             stop: None,
-            statistics,
+            aborted: false,
+            app_is_shut_down: false,
+            calls: 0,
+            all_steps: 0,
+            statistics: Statistics::new(),
             messages,
             state_hash: None,
             work: None,
@@ -103,26 +121,66 @@ impl<T> Runtime<T> {
     /// It does not wait if the pacing is free-running, if a flag was just forced, or if the game is
     /// working through a catch-up.
     pub fn wait(&mut self) -> Result<(), Stop> {
-        self.next_turn(Demand { hurry: self.delivery.is_behind(), ..Demand::default() })
+        self.next_turn(false, None)
     }
 
     /// As [`wait`](Self::wait), but returns at once even if nothing came.
+    ///
+    /// In a replay that is [watched](crate::Replay::in_real_time), a poll that comes before its turn
+    /// is due hands out nothing.
     pub fn poll(&mut self) -> Result<(), Stop> {
-        self.next_turn(Demand { hurry: true, ..Demand::default() })
+        self.next_turn(true, None)
+    }
+
+    /// For a host that owns the loop, such as a window library, a browser or an executor: how long it
+    /// may sleep before it calls [`poll`](Self::poll) or [`dispatch`](Self::dispatch).
+    ///
+    /// `None` means until `waker` is called. Either way, `waker` is called if there is work sooner:
+    /// for an event source, a [`Handle`](crate::Handle), a new or earlier deadline, or an edit of the
+    /// timers file. Only the last waker given is called, and at most once, so ask before each sleep.
+    /// Once the loop has stopped, the answer is always zero.
+    ///
+    /// ```
+    /// use allegretto::{GAME, Headless, Runtime};
+    /// use std::sync::Arc;
+    /// use std::task::{Wake, Waker};
+    /// use std::thread::{self, Thread};
+    ///
+    /// struct Unpark(Thread);
+    ///
+    /// impl Wake for Unpark {
+    ///     fn wake(self: Arc<Self>) {
+    ///         self.0.unpark();
+    ///     }
+    /// }
+    ///
+    /// let waker = Waker::from(Arc::new(Unpark(thread::current())));
+    /// let mut runtime = Runtime::builder().build(Headless::new())?;
+    /// while runtime.take(GAME).is_none() {
+    ///     runtime.next_wake(&waker).map_or_else(thread::park, thread::park_timeout);
+    ///     runtime.poll()?;
+    /// }
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn next_wake(&mut self, waker: &std::task::Waker) -> Option<Duration> {
+        self.end_work();
+        if self.stop.is_some() {
+            return Some(Duration::ZERO);
+        }
+        self.driver.next_wake(self.request(true, None), waker)
     }
 
     /// Takes the timer's next step, waiting for its tick if need be. Other timers, events and frames
     /// collect meanwhile.
     #[track_caller]
     pub fn wait_for(&mut self, timer: &str) -> Result<Step, Stop> {
-        let timer = self.place(timer);
+        let timer = self.id_of(timer);
         loop {
             self.check_stop()?;
             if let Some(step) = self.take_step(timer) {
                 return Ok(step);
             }
-            let hurry = self.delivery.is_behind();
-            self.next_turn(Demand { hurry, awaited: Some(timer), ..Demand::default() })?;
+            self.next_turn(false, Some(timer))?;
         }
     }
 
@@ -130,23 +188,23 @@ impl<T> Runtime<T> {
     /// that comes after a backlog's worth at most, so a slow machine slows the game and never spirals.
     #[track_caller]
     pub fn take(&mut self, timer: &str) -> Option<Step> {
-        self.take_step(self.place(timer))
+        self.take_step(self.id_of(timer))
     }
 
     /// Raises the timer's update flag without a tick, so that the next [`take`](Self::take) gives a
     /// step. Makes no extra step if one is pending already.
     #[track_caller]
     pub fn force(&mut self, timer: &str) {
-        let timer = self.place(timer);
-        self.delivery.flags[timer].force();
+        let timer = self.id_of(timer);
+        self.delivery.force(timer, &mut self.timers);
     }
 
     /// Discards the timer's pending steps and the presses that they would have seen. Call it when a
     /// screen begins that listens to a timer which the last one ignored.
     #[track_caller]
     pub fn discard(&mut self, timer: &str) {
-        let timer = self.place(timer);
-        self.delivery.flags[timer].discard();
+        let timer = self.id_of(timer);
+        self.delivery.discard(timer, &mut self.timers);
     }
 
     /// Runs `steps` game steps now, for seeking and rollback. No tick is used up and no time passes.
@@ -155,10 +213,11 @@ impl<T> Runtime<T> {
     /// ends them early.
     pub fn run_steps(&mut self, steps: u64, mut run: impl FnMut(Step)) {
         for left in (0..steps).rev() {
-            if self.is_aborted() || self.is_out_of_recorded_steps() {
+            if !self.may_step() {
                 return;
             }
-            run(self.delivery.flags[place::GAME].take_extra(left > 0));
+            self.all_steps += 1;
+            run(self.timers[TimerId::GAME].flag.take_extra(left > 0));
         }
     }
 
@@ -167,18 +226,18 @@ impl<T> Runtime<T> {
     /// Reading them is optional. Past 4,096 unread, the oldest input events are dropped and
     /// [counted](Report::dropped_events), and event sources are refused.
     pub fn next_event(&mut self) -> Option<Event<T>> {
-        if self.is_aborted() { None } else { self.delivery.events.pop() }
+        if self.may_deliver() { self.delivery.take_event() } else { None }
     }
 
     /// Takes the frame, if one is due.
     pub fn take_frame(&mut self) -> Option<Frame> {
         self.end_work();
-        if self.is_aborted() {
+        if !self.may_deliver() {
             return None;
         }
-        let skippable = self.player().is_some_and(|player| player.viewer.skipping);
+        let skippable = self.driver.playback().is_some_and(|it| it.is_skipping_frames());
         let frame = Frame { skippable, ..self.delivery.take_frame()? };
-        self.statistics.record_frame(self.delivery.times.now(), frame.delta);
+        self.statistics.record_frame(self.delivery.times().now(), frame.delta);
         let span =
             tracing::debug_span!(target: "allegretto::frame", "frame", number = frame.number);
         self.work = Some(Work { game_step_since: None, _span: span.entered() });
@@ -205,72 +264,97 @@ impl<T> Runtime<T> {
         }
     }
 
-    fn next_turn(&mut self, mut demand: Demand) -> Result<(), Stop> {
+    /// The first timer after `previous` that may have a step.
+    pub(crate) fn next_raised(&self, previous: Option<TimerId>) -> Option<(TimerId, Timer)> {
+        let id = self.delivery.next_raised(previous)?;
+        Some((id, self.timers[id].timer.clone()))
+    }
+
+    fn request(&self, is_poll: bool, awaited: Option<TimerId>) -> WaitRequest {
+        let is_behind = self.delivery.is_behind(&self.timers);
+        let game = &self.timers[TimerId::GAME].flag;
+        WaitRequest {
+            is_poll,
+            is_behind,
+            fast_forward: (is_poll || is_behind) && game.is_fast_forwarding(),
+            refuses_events: self.delivery.events().is_full(),
+            awaited,
+            known: self.delivery.game_clock(),
+        }
+    }
+
+    fn next_turn(&mut self, is_poll: bool, awaited: Option<TimerId>) -> Result<(), Stop> {
         self.end_work();
         self.check_stop()?;
         let _span = tracing::debug_span!(target: "allegretto::wait", "wait").entered();
-        demand.fast_forward = demand.hurry && self.delivery.flags[place::GAME].is_fast_forwarding();
-        if let Err(stop) = self.fill_turn(demand) {
-            return Err(self.halt(stop));
+        let request = self.request(is_poll, awaited);
+        match self.driver.next_turn(&mut self.timers, request, &mut self.turn) {
+            Ok(true) => {}
+            Ok(false) => return Ok(()),
+            Err(stop) => {
+                if let Stop::Starved(cause) = &stop {
+                    self.record_interruption(&Interruption::Starved(cause.clone()));
+                }
+                return Err(self.halt(stop));
+            }
         }
-        self.delivery.apply(&mut self.turn);
-        self.live.hand_over();
-        self.check_stop()
+        if let Some(recorder) = &mut self.recorder {
+            recorder.turn(&self.turn, is_poll);
+        }
+        self.calls = 0;
+        let quit = self.delivery.apply(&mut self.turn, &mut self.timers);
+        self.check_stop()?;
+        if quit { Err(self.quit()) } else { Ok(()) }
     }
 
-    fn take_step(&mut self, timer: usize) -> Option<Step> {
+    pub(crate) fn take_step(&mut self, timer: TimerId) -> Option<Step> {
         self.end_work();
-        if self.is_aborted() || self.is_out_of_recorded_steps() {
+        if !self.may_step() {
             return None;
         }
-        let step = self.delivery.take(timer)?;
-        self.statistics.step_rates[timer].record(self.delivery.times.now());
+        let step = self.delivery.take(timer, &mut self.timers)?;
+        self.all_steps += 1;
+        let row = &mut self.timers[timer];
+        row.step_rate.record(self.delivery.times().now());
 
-        let name = self.delivery.flags[timer].name.as_str();
+        let name = row.timer.name();
         if step.missed > 0 {
             tracing::debug!(name: "missed", target: "allegretto::missed", timer = name, missed = step.missed, "missed ticks");
         }
         let span = tracing::debug_span!(target: "allegretto::step", "step", timer = name, number = step.number);
-        let game_step_since = (timer == place::GAME).then(|| self.live.clock.now());
+        let game_step_since = (timer == TimerId::GAME).then(|| self.clock().now());
         self.work = Some(Work { game_step_since, _span: span.entered() });
         Some(step)
     }
 
     fn end_work(&mut self) {
         if let Some(since) = self.work.take().and_then(|work| work.game_step_since) {
-            self.statistics.step_time.record(self.live.clock.now() - since);
+            self.statistics.step_time.record(self.clock().now() - since);
         }
-    }
-
-    fn is_aborted(&self) -> bool {
-        self.live.handle.is_aborted()
     }
 
     fn check_stop(&mut self) -> Result<(), Stop> {
-        if self.is_aborted() {
-            Err(self.halt(Stop::Aborted))
-        } else if self.stop.is_some() || self.delivery.quit {
-            Err(self.halt(Stop::Quit))
-        } else {
-            Ok(())
+        if self.notices_abort() {
+            self.halt(Stop::Aborted);
         }
+        self.stop.clone().map_or(Ok(()), Err)
     }
 
     /// Makes `stop` sticky unless another came first, and gives the one that is.
-    fn halt(&mut self, stop: Stop) -> Stop {
-        self.live.handle.quit();
+    pub(crate) fn halt(&mut self, stop: Stop) -> Stop {
+        self.driver.handle().quit();
         // A failure after a quit, such as the last step's hash, must not go unreported.
         self.stop.take_if(|earlier| stop.is_failure() && !earlier.is_failure());
         self.stop.get_or_insert(stop).clone()
     }
 
     #[track_caller]
-    fn place(&self, timer: &str) -> usize {
-        let names = || self.delivery.flags.iter().map(|flag| &flag.name);
-        match names().position(|name| name == timer) {
-            Some(place) => place,
+    fn id_of(&self, timer: &str) -> TimerId {
+        match self.timers.named(timer) {
+            Some(id) => id,
             None => {
-                panic!("no timer is named {timer:?}; the runtime has {:?}", Vec::from_iter(names()))
+                let names = Vec::from_iter(self.timers().map(Timer::name));
+                panic!("no timer is named {timer:?}; the runtime has {names:?}")
             }
         }
     }

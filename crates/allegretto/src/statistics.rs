@@ -3,9 +3,10 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
+use allegretto_timer::Time;
 use hdrhistogram::Histogram;
 
-use crate::{Percentiles, Time};
+use crate::report::Percentiles;
 
 /// Durations, to within 1%, from a nanosecond to an hour.
 #[derive(Debug)]
@@ -70,7 +71,6 @@ impl RateMeter {
 /// What the runtime measures of the game's own work.
 #[derive(Debug)]
 pub(crate) struct Statistics {
-    pub(crate) step_rates: Vec<RateMeter>,
     pub(crate) step_time: Distribution,
     pub(crate) frame_rate: RateMeter,
     pub(crate) frame_time: Distribution,
@@ -80,9 +80,8 @@ pub(crate) struct Statistics {
 impl Statistics {
     const RECENT_FRAMES: usize = 240;
 
-    pub(crate) fn new(timers: usize) -> Self {
+    pub(crate) fn new() -> Self {
         Self {
-            step_rates: vec![RateMeter::default(); timers],
             step_time: Distribution::new(),
             frame_rate: RateMeter::default(),
             frame_time: Distribution::new(),

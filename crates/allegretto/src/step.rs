@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use crate::{Input, Period};
+use allegretto_timer::Period;
+
+use crate::input::Input;
 
 /// One update to run for a timer, from [`Runtime::take`](crate::Runtime::take).
 ///

@@ -3,7 +3,7 @@
 use std::error::Error;
 use std::sync::Arc;
 
-use crate::ReplayError;
+use crate::replay_error::ReplayError;
 
 /// Why the loop is over. Once a wait has returned it, every later wait does, so `?` unwinds any depth
 /// of nested loops.

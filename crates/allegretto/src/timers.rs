@@ -1,6 +1,6 @@
 //! Which timers a runtime has.
 
-use crate::{DEFAULT_BACKLOG, Period};
+use allegretto_timer::{DEFAULT_BACKLOG, Period};
 
 /// The timer that steps the simulation: 40 Hz on the game clock, with a backlog of 5.
 ///
@@ -16,12 +16,15 @@ pub const SECOND: &str = "second";
 /// The one-shot timer that hides the cursor: 1 s, begun again at each use of the mouse.
 pub const MOUSE_IDLE: &str = "mouse_idle";
 
-/// The standard timers' places in every list of timers.
-pub(crate) mod place {
-    pub(crate) const GAME: usize = 0;
-    pub(crate) const MENU: usize = 1;
-    pub(crate) const SECOND: usize = 2;
-    pub(crate) const MOUSE_IDLE: usize = 3;
+/// A timer's number in its runtime, and in a recording. The standard timers come first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct TimerId(pub(crate) usize);
+
+impl TimerId {
+    pub(crate) const GAME: Self = Self(0);
+    pub(crate) const MENU: Self = Self(1);
+    pub(crate) const SECOND: Self = Self(2);
+    pub(crate) const MOUSE_IDLE: Self = Self(3);
 }
 
 /// A timer to give to [`Builder::timer`](crate::Builder::timer). A bare [`Period`] converts to one.

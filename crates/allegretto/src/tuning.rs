@@ -13,7 +13,6 @@ use std::path::PathBuf;
 pub use file::TimersFile;
 pub use settings::Setting;
 pub(crate) use settings::Settings;
-pub(crate) use value::FrameCap;
 pub(crate) use watch::Watch;
 
 const VARIABLE_PREFIX: &str = "ALLEGRETTO_";

@@ -1,8 +1,41 @@
-//! What one wait found. It is all that passes from the live half of a runtime to the game's half.
+//! What one wait found. It is all that passes from the core, or a recording, to the game.
 
 use std::time::Duration;
 
-use crate::{InputEvent, Period, Speed, Time};
+use allegretto_timer::{Period, Speed, Time};
+
+use crate::input::InputEvent;
+use crate::timers::TimerId;
+
+/// What the game wants from a wait.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct WaitRequest {
+    /// Whether the game called `poll`, which returns at once even with nothing.
+    pub(crate) is_poll: bool,
+    /// Whether the game has steps to go on with.
+    pub(crate) is_behind: bool,
+    /// Whether it is in a long catch-up, and wants few frames.
+    pub(crate) fast_forward: bool,
+    /// Whether it has so many unread user events that more must be refused.
+    pub(crate) refuses_events: bool,
+    /// The only timer whose tick will satisfy it.
+    pub(crate) awaited: Option<TimerId>,
+    /// The game clock, as the game has been told so far.
+    pub(crate) known: ClockState,
+}
+
+impl WaitRequest {
+    /// Whether the wait must end at once.
+    pub(crate) fn is_in_a_hurry(self) -> bool {
+        self.is_poll || self.is_behind
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct ClockState {
+    pub(crate) paused: bool,
+    pub(crate) speed: Speed,
+}
 
 #[derive(Debug)]
 pub(crate) struct Turn<T> {
@@ -40,18 +73,19 @@ impl Times {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Entry<T> {
     Tick {
-        timer: usize,
+        timer: TimerId,
         count: i64,
         missed: u64,
     },
     /// The period and the backlog limit of the ticks that follow.
     Timer {
-        timer: usize,
+        timer: TimerId,
         period: Period,
         backlog: u32,
     },
     Input(InputEvent),
     User(T),
+    /// Whether the game clock stands still. It may repeat what the game knows.
     Paused(bool),
     Speed(Speed),
     /// Game steps to add, or to hold back.

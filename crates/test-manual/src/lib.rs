@@ -1,5 +1,8 @@
 //! Compiles and runs the Rust in the README and under `docs/`, and checks what those pages point to.
 
+#[cfg(test)]
+mod module_map;
+
 macro_rules! pages {
     ($($name:ident: $path:literal,)*) => {
         $(
@@ -33,11 +36,11 @@ mod tests {
 
     use super::PAGES;
 
-    fn root() -> PathBuf {
+    pub(crate) fn root() -> PathBuf {
         Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
     }
 
-    fn rust_under(folder: &Path) -> String {
+    pub(crate) fn rust_under(folder: &Path) -> String {
         let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
         let texts = entries.map(|path| match path.extension() {
             _ if path.is_dir() => rust_under(&path),

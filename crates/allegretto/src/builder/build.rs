@@ -4,14 +4,18 @@ use std::io;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use allegretto_timer::{Clock, ClockError, EventQueue, Waker};
+
 use super::{Builder, Options, Tape};
-use crate::live::{Lifeline, Limits, Live};
-use crate::replay::{EventCodec, Player, Recorder};
-use crate::runtime::Mode;
-use crate::tuning::Watch;
-use crate::{
-    Backend, Clock, ClockError, Headless, Replay, ReplayError, Runtime, Script, TuningError,
-};
+use crate::backend::Backend;
+use crate::driver::{Driver, LiveSource, Outside, PlaybackSource, QuitWatch, Source};
+use crate::handle::Handle;
+use crate::headless::{Headless, Script};
+use crate::replay::{Player, Recorder, Replay};
+use crate::replay_error::ReplayError;
+use crate::runtime::Runtime;
+use crate::timer_table::TimerTable;
+use crate::tuning::{Settings, TuningError, Watch};
 
 /// How long [`Builder::test`] lets a loop run on after its script.
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -58,27 +62,9 @@ impl<T: Send + 'static> Builder<T> {
         let clock = self.options.clock.take().map_or_else(Clock::real, Ok)?;
         let backend = Box::new(backend);
         match self.options.tape.take() {
-            Some(Tape::Replay(replay)) => self.options.replay(clock, backend, *replay, self.events),
-            Some(Tape::Record(path, header)) => {
-                let (live, messages) = (self.options.live(&clock, backend)?, self.options.messages);
-                let recorder = header.map_err(io::Error::from).and_then(|header| {
-                    let timers = &live.settings.timers;
-                    Recorder::create(
-                        &path,
-                        timers,
-                        header,
-                        self.events,
-                        messages.clone(),
-                        clock.is_manual(),
-                    )
-                });
-                let recorder = recorder.map_err(|error| BuildError::Record(path, error))?;
-                Ok(Runtime::new(live, Mode::Recording(recorder), messages))
-            }
-            None => {
-                let live = self.options.live(&clock, backend)?;
-                Ok(Runtime::new(live, Mode::Live, self.options.messages))
-            }
+            Some(Tape::Replay(replay)) => self.replaying(clock, backend, *replay),
+            Some(Tape::Record(path, header)) => self.live(clock, backend, Some((path, header))),
+            None => self.live(clock, backend, None),
         }
     }
 
@@ -94,62 +80,90 @@ impl<T: Send + 'static> Builder<T> {
     /// [`Stop::Starved`]: crate::Stop::Starved
     /// [`Handle`]: crate::Handle
     pub fn test(mut self, script: Script) -> Result<Runtime<T>, BuildError> {
-        self.options.patience = script.duration().saturating_add(PATIENCE);
+        self.options.limits.patience = script.duration().saturating_add(PATIENCE);
         self.clock(&Clock::manual()).build(Headless::scripted(script))
+    }
+
+    fn live(
+        self,
+        clock: Clock,
+        backend: Box<dyn Backend>,
+        record: Option<(PathBuf, serde_json::Result<serde_json::Value>)>,
+    ) -> Result<Runtime<T>, BuildError> {
+        let Self { mut options, events } = self;
+        let mut queue = EventQueue::new(&clock);
+        let (settings, timers_file) = options.tune(queue.waker())?;
+        let mut timers = TimerTable::new(&clock, &settings.timers);
+        let mut outside = options.outside(&clock, backend, &queue, &timers)?;
+        let recorder = record.map(|(path, header)| {
+            let (messages, may_wait) = (options.messages.clone(), clock.is_manual());
+            let create = |header| {
+                Recorder::create(&path, &settings.timers, header, events, messages, may_wait)
+            };
+            let recorder = header.map_err(io::Error::from).and_then(create);
+            recorder.map_err(|error| BuildError::Record(path, error))
+        });
+        let recorder = recorder.transpose()?;
+        let source =
+            LiveSource::start(&mut queue, &mut outside, &mut timers, settings, timers_file);
+        let driver = Driver::new(queue, outside, Source::Live(Box::new(source)));
+        Ok(Runtime::new(timers, driver, recorder, options.messages))
+    }
+
+    fn replaying(
+        self,
+        viewers_clock: Clock,
+        backend: Box<dyn Backend>,
+        replay: Replay,
+    ) -> Result<Runtime<T>, BuildError> {
+        let Self { options, events } = self;
+        let clock = Clock::driven();
+        let mut timers = TimerTable::new(&clock, replay.timers());
+        // A timer that the game has gained since the recording never ticks.
+        for plan in &options.settings.timers {
+            if timers.named(&plan.name).is_none() {
+                timers.add(plan);
+            }
+        }
+        let queue = EventQueue::new(&viewers_clock);
+        let mut outside = options.outside(&viewers_clock, backend, &queue, &timers)?;
+        let (player, switches) = (Player::new(replay)?, options.settings.switches);
+        let messages = options.messages.clone();
+        let source =
+            PlaybackSource::start(player, events, clock, &timers, &mut outside, switches, messages);
+        let driver = Driver::new(queue, outside, Source::Playback(Box::new(source)));
+        Ok(Runtime::new(timers, driver, None, options.messages))
     }
 }
 
 impl Options {
-    fn live<T: Send + 'static>(
-        &mut self,
+    /// The settings to start with, and the watch on their file if they have one.
+    fn tune(&mut self, waker: Waker) -> Result<(Settings, Option<Watch>), BuildError> {
+        let own = self.settings.clone();
+        let Some(tuning) = self.tuning.take() else {
+            return Ok((own, None));
+        };
+        let file = tuning.read_file()?;
+        let settings = tuning.apply(own.clone(), file.as_ref())?;
+        let watch = file.map(|file| Watch::start(tuning, own, file, self.messages.clone(), waker));
+        Ok((settings, watch.transpose().map_err(BuildError::Watch)?))
+    }
+
+    fn outside<T>(
+        &self,
         clock: &Clock,
         backend: Box<dyn Backend>,
-    ) -> Result<Live<T>, BuildError> {
-        let (mut settings, mut watched) = (self.settings.clone(), None);
-        if let Some(tuning) = self.tuning.take() {
-            let file = tuning.read_file()?;
-            settings = tuning.apply(settings, file.as_ref())?;
-            watched = file.map(|file| (tuning, file));
-        }
-        let mut live = Live::new(clock.clone(), settings, backend, self.limits()?);
-        live.frames.pacing = self.pacing;
-        if let Some((tuning, file)) = watched {
-            let (own, messages) = (self.settings.clone(), self.messages.clone());
-            let watch = Watch::start(tuning, own, file, messages, live.queue.waker());
-            live.watch = Some(watch.map_err(BuildError::Watch)?);
-        }
-        Ok(live)
-    }
-
-    fn replay<T: Send + 'static>(
-        mut self,
-        wall_clock: Clock,
-        backend: Box<dyn Backend>,
-        replay: Replay,
-        events: Option<EventCodec<T>>,
-    ) -> Result<Runtime<T>, BuildError> {
-        // A timer that the game has gained since the recording never ticks.
-        let recorded = replay.timers().to_vec();
-        self.settings.timers.retain(|own| recorded.iter().all(|plan| plan.name != own.name));
-        self.settings.timers.splice(..0, recorded);
-
-        let limits = self.limits()?;
-        let player =
-            Player::new(replay, events, wall_clock, self.quit_after, self.messages.clone())?;
-        let mut live = Live::new(player.clock().clone(), self.settings, backend, limits);
-        live.frames.pacing = self.pacing;
-        Ok(Runtime::new(live, Mode::Replaying(Box::new(player)), self.messages))
-    }
-
-    fn limits(&self) -> Result<Limits, BuildError> {
-        let mut lifeline = Lifeline::default();
+        queue: &EventQueue<T>,
+        timers: &TimerTable,
+    ) -> Result<Outside, BuildError> {
+        let mut quit_watch = QuitWatch::default();
         if self.quit_on_signals {
-            lifeline.watch_signals().map_err(BuildError::Signals)?;
+            quit_watch.watch_signals().map_err(BuildError::Signals)?;
         }
         if let Some(id) = self.parent {
-            lifeline.watch_process(id).map_err(|error| BuildError::Process(id, error))?;
+            quit_watch.watch_process(id).map_err(|error| BuildError::Process(id, error))?;
         }
-        let Self { pump_interval, quit_after, patience, .. } = *self;
-        Ok(Limits { pump_interval, quit_after, patience, lifeline })
+        let handle = Handle::new(queue.waker(), timers.game_clock().clone());
+        Ok(Outside::new(clock.clone(), self.limits, backend, handle, quit_watch))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use crate::Event;
+use crate::event::Event;
 
 /// How many unread events of each kind survive a wait.
 const UNREAD_LIMIT: usize = 4096;
@@ -16,7 +16,7 @@ pub(crate) struct Events<T> {
     user: VecDeque<(u64, Event<T>)>,
     others: VecDeque<(u64, Event<T>)>,
     serial: u64,
-    pub(crate) dropped: u64,
+    dropped: u64,
 }
 
 impl<T> Events<T> {
@@ -32,11 +32,15 @@ impl<T> Events<T> {
         self.serial += 1;
     }
 
-    pub(crate) fn pop(&mut self) -> Option<Event<T>> {
+    pub(super) fn pop(&mut self) -> Option<Event<T>> {
         let lanes = [&mut self.user, &mut self.others].into_iter();
         let oldest =
             lanes.min_by_key(|lane| lane.front().map_or(u64::MAX, |(serial, _)| *serial))?;
         oldest.pop_front().map(|(_, event)| event)
+    }
+
+    pub(crate) fn dropped(&self) -> u64 {
+        self.dropped
     }
 
     pub(crate) fn is_full(&self) -> bool {

@@ -152,8 +152,6 @@ pub(crate) struct View {
     next: Input,
     /// The edges in `next` that came after the game's last step.
     fresh: Input,
-    /// Whether `next` and `fresh` may have edges. Mostly neither has, and a step then writes to neither.
-    touched: (bool, bool),
     /// What the last step saw as held.
     seen_held: ButtonSet,
 }
@@ -162,14 +160,10 @@ impl View {
     pub(crate) fn apply(&mut self, event: InputEvent, deaf: bool) {
         self.next.apply(event, deaf);
         self.fresh.apply(event, deaf);
-        self.touched = (true, true);
     }
 
     pub(crate) fn take(&mut self) -> Input {
         self.seen_held = self.next.held;
-        if !std::mem::take(&mut self.touched).0 {
-            return self.next.clone();
-        }
         self.fresh = self.held();
         std::mem::replace(&mut self.next, self.fresh.clone())
     }
@@ -186,15 +180,12 @@ impl View {
         kept.released = self.next.released;
         kept.released &= self.seen_held;
         self.fresh = kept.clone();
-        self.touched = (true, true);
         self.next = kept;
     }
 
     /// Notes that the game has had a step, and with it the edges so far.
     pub(crate) fn mark_used(&mut self) {
-        if std::mem::take(&mut self.touched.1) {
-            self.fresh = self.held();
-        }
+        self.fresh = self.held();
     }
 
     /// Forgets the edges that the game has had, except that what was seen held is still released.

@@ -2,10 +2,9 @@
 
 use std::io::{self, Read, Write};
 
-use super::ReplayFault;
+use crate::replay_error::{FORMAT_VERSION, ReplayFault};
 
 const SIGNATURE: &[u8; 14] = b"\x89allegretto\r\n\x1a";
-pub(super) const VERSION: u16 = 1;
 
 /// The most that a block may hold, packed or not. It bounds what a file can make a reader allocate.
 pub(super) const MAX_BLOCK: usize = 16 << 20;
@@ -33,7 +32,7 @@ impl<W: Write> BlockWriter<W> {
         let length = packed.len() as u32;
         let mut bytes = Vec::new();
         if self.blocks == 0 {
-            bytes.extend(SIGNATURE.iter().chain(&VERSION.to_le_bytes()));
+            bytes.extend(SIGNATURE.iter().chain(&FORMAT_VERSION.to_le_bytes()));
         }
         // With the length twice, a damaged one cannot pass for a file that was cut off.
         bytes.extend(
@@ -60,7 +59,7 @@ impl BlockReader {
         match start.strip_prefix(SIGNATURE) {
             Some(&[low, high]) => match u16::from_le_bytes([low, high]) {
                 0 => Err(ReplayFault::Foreign),
-                1..=VERSION => Ok(reader),
+                1..=FORMAT_VERSION => Ok(reader),
                 version => Err(ReplayFault::Newer(version)),
             },
             _ => Err(ReplayFault::Foreign),

@@ -8,6 +8,7 @@ mod encoder;
 pub(super) use decoder::Decoder;
 pub(super) use encoder::Encoder;
 
+use crate::stop::Stop;
 use crate::turn::{Entry, Times};
 
 /// The most entries that a turn may have. It bounds what a file can make a reader allocate.
@@ -19,14 +20,38 @@ pub(super) enum Record {
     Turn(Times),
     /// A user event is its JSON, or empty if its type is not stored.
     Entry(Entry<Vec<u8>>),
-    /// A state hash, [folded](fold_hash).
+    /// A state hash, [shortened](short_hash).
     Hash(u32),
+    /// The turn that follows came from a poll inside a loop that waits. The waits keep a watched
+    /// replay's pace, so this turn can come at once, and the poll need not come back empty.
+    Unpaced,
+    /// The game's `call`th call since the last turn found the loop stopped.
+    Interrupted { call: u64, cause: Interruption },
     /// The runtime was dropped, having given this many steps of all its timers.
     End { steps: u64, aborted: bool },
 }
 
+/// What can stop a loop other than in a turn, or by the game's own call.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Interruption {
+    /// A quit that came during a load.
+    Quit,
+    Aborted,
+    Starved(String),
+}
+
+impl From<Interruption> for Stop {
+    fn from(cause: Interruption) -> Self {
+        match cause {
+            Interruption::Quit => Self::Quit,
+            Interruption::Aborted => Self::Aborted,
+            Interruption::Starved(cause) => Self::Starved(cause),
+        }
+    }
+}
+
 /// Hashes do not compress, and half of one misses a difference once in four billion checks.
-pub(super) fn fold_hash(hash: u64) -> u32 {
+pub(super) fn short_hash(hash: u64) -> u32 {
     // A game may pass plain numbers, so every bit has to reach the half that is kept.
     (hash.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as u32
 }
@@ -44,6 +69,8 @@ mod tag {
     pub(super) const FRAME: u8 = 10;
     pub(super) const GAP: u8 = 11;
     pub(super) const QUIT: u8 = 12;
+    pub(super) const UNPACED: u8 = 13;
+    pub(super) const INTERRUPTED: u8 = 14;
 
     pub(super) const PRESSED: u8 = 32;
     pub(super) const RELEASED: u8 = 33;

@@ -1,54 +1,30 @@
-//! Writing a recording. The loop only appends to a buffer, and a thread does the rest.
+//! Making a recording's records.
 
-use std::fs::File;
 use std::io;
 use std::path::Path;
-use std::sync::Arc;
-use std::thread::{self, JoinHandle};
-use std::time::Duration;
 
-use parking_lot::{Condvar, Mutex};
-
-use super::blocks::{BlockWriter, MAX_BLOCK};
-use super::codec::{Encoder, MAX_ENTRIES};
+use super::codec::{Encoder, Interruption, MAX_ENTRIES};
+use super::output::{BUFFER_LIMIT, Output};
 use super::{EventCodec, header};
 use crate::message::Messages;
 use crate::timers::TimerPlan;
 use crate::turn::Turn;
 
-/// The most that a crash loses. Shorter blocks compress worse.
-const FLUSH_INTERVAL: Duration = Duration::from_millis(800);
-
-/// A buffer this full is written without waiting for the interval.
-const BLOCK_TARGET: usize = 64 << 10;
-
-/// A buffer this full means that the disk has stalled. Memory must not grow, nor a tick wait.
-const BUFFER_LIMIT: usize = MAX_BLOCK / 2;
+/// A poll within this many microseconds of a wait is part of a loop that waits.
+const POLL_AFTER_WAIT: u64 = 100_000;
 
 #[derive(Debug)]
 pub(crate) struct Recorder<T> {
     encoder: Encoder,
     events: Option<EventCodec<T>>,
-    shared: Arc<Shared>,
-    thread: Option<JoinHandle<()>>,
-    /// On a manual clock no tick can be late, and a loop can outrun any disk.
-    may_wait: bool,
-}
-
-#[derive(Debug, Default)]
-struct Shared {
-    state: Mutex<State>,
-    changed: Condvar,
-}
-
-#[derive(Debug, Default)]
-struct State {
-    buffer: Vec<u8>,
-    /// Set when nothing more is to be added, with the reason if that is early.
-    ended: Option<Result<(), String>>,
+    output: Output,
+    /// The time of the last turn that a wait brought, rather than a poll.
+    last_wait: Option<u64>,
+    last_turn_was_a_wait: bool,
 }
 
 impl<T> Recorder<T> {
+    /// With `may_wait`, a slow disk holds the game up rather than ending the recording.
     pub(crate) fn create(
         path: &Path,
         timers: &[TimerPlan],
@@ -63,37 +39,33 @@ impl<T> Recorder<T> {
                 "a recording's header holds at most 1 MiB and 1,024 timers",
             ));
         }
-        let (writer, name) = (BlockWriter::new(open(path)?), path.display().to_string());
-        let shared = Arc::new(Shared::default());
-        shared.state.lock().buffer.reserve(2 * BLOCK_TARGET);
-        let theirs = Arc::clone(&shared);
-        let thread = thread::Builder::new().name("allegretto-record".into()).spawn(move || {
-            if let Err(cause) = theirs.write_all(writer, &header) {
-                theirs.end(Err(cause.clone()));
-                messages
-                    .warn(format!("{name}: the recording ends here: {cause}. The game goes on."));
-            }
-        })?;
         Ok(Self {
             encoder: Encoder::new(timers.len()),
             events,
-            shared,
-            thread: Some(thread),
-            may_wait,
+            output: Output::create(path, header, messages, may_wait)?,
+            last_wait: None,
+            last_turn_was_a_wait: false,
         })
     }
 
-    pub(crate) fn turn(&mut self, turn: &Turn<T>) {
-        self.encoder.turn(turn.times);
-        let json =
-            |value: &T| self.events.as_ref().map_or(Ok(Vec::new()), |codec| (codec.encode)(value));
-        if let Err(error) =
-            turn.entries.iter().try_for_each(|entry| self.encoder.entry(entry, json))
+    pub(crate) fn turn(&mut self, turn: &Turn<T>, is_poll: bool) {
+        let now = turn.times.elapsed;
+        let follows_a_wait = std::mem::replace(&mut self.last_turn_was_a_wait, !is_poll);
+        if !is_poll {
+            self.last_wait = Some(now);
+        } else if follows_a_wait || self.last_wait.is_some_and(|last| now - last < POLL_AFTER_WAIT)
         {
-            self.shared.end(Err(format!("a user event cannot be stored: {error}")));
+            self.encoder.unpaced();
+        }
+        self.encoder.turn(turn.times);
+        let store = |value: &T| self.events.as_ref().map_or(Ok(Vec::new()), |it| it.encode(value));
+        if let Err(error) =
+            turn.entries.iter().try_for_each(|entry| self.encoder.entry(entry, store))
+        {
+            self.output.fail(format!("a user event cannot be stored: {error}"));
         }
         if turn.entries.len() > MAX_ENTRIES || self.encoder.bytes.len() > BUFFER_LIMIT {
-            self.shared.end(Err("one wait brought more than a recording can hold".into()));
+            self.output.fail("one wait brought more than a recording can hold".into());
         }
         self.hand_over();
     }
@@ -103,75 +75,21 @@ impl<T> Recorder<T> {
         self.hand_over();
     }
 
-    /// Returns when all is written.
+    /// Notes that the game's `call`th call since the last turn found the loop stopped.
+    pub(crate) fn interrupted(&mut self, call: u64, cause: &Interruption) {
+        self.encoder.interrupted(call, cause);
+        self.hand_over();
+    }
+
+    /// Returns when all is written, or when it is clear that it will not be.
     pub(crate) fn finish(&mut self, steps: u64, aborted: bool) {
         self.encoder.end(steps, aborted);
         self.hand_over();
-        self.shared.end(Ok(()));
-        // Only the game's own message listener can panic there, and that has been printed.
-        let _ = self.thread.take().map(JoinHandle::join);
+        self.output.finish();
     }
 
     fn hand_over(&mut self) {
-        let mut state = self.shared.state.lock();
-        let fits = |state: &State| state.buffer.len() + self.encoder.bytes.len() <= BUFFER_LIMIT;
-        while self.may_wait && state.ended.is_none() && !fits(&state) {
-            self.shared.changed.notify_all();
-            self.shared.changed.wait(&mut state);
-        }
-        if !fits(&state) {
-            state.ended.get_or_insert_with(|| Err("the disk cannot keep up".into()));
-        }
-        if state.ended.is_none() {
-            state.buffer.extend(&self.encoder.bytes);
-        }
-        if state.buffer.len() >= BLOCK_TARGET {
-            self.shared.changed.notify_all();
-        }
+        self.output.write(&self.encoder.bytes);
         self.encoder.bytes.clear();
-    }
-}
-
-impl Shared {
-    fn end(&self, outcome: Result<(), String>) {
-        self.state.lock().ended.get_or_insert(outcome);
-        self.changed.notify_all();
-    }
-
-    /// The thread. It writes on its own schedule, so a game that hangs leaves a recording too.
-    fn write_all(&self, mut writer: BlockWriter<File>, header: &[u8]) -> Result<(), String> {
-        let text = |error: io::Error| error.to_string();
-        writer.write(header).map_err(text)?;
-        let mut block = Vec::with_capacity(2 * BLOCK_TARGET);
-        loop {
-            let mut state = self.state.lock();
-            let idle =
-                |state: &mut State| state.ended.is_none() && state.buffer.len() < BLOCK_TARGET;
-            self.changed.wait_while_for(&mut state, idle, FLUSH_INTERVAL);
-            std::mem::swap(&mut state.buffer, &mut block);
-            let ended = state.ended.clone();
-            drop(state);
-            self.changed.notify_all();
-
-            if !block.is_empty() {
-                writer.write(&block).map_err(text)?;
-                block.clear();
-            }
-            if let Some(outcome) = ended {
-                return outcome;
-            }
-        }
-    }
-}
-
-/// Never replaces a file. A device or a pipe has nothing to lose.
-fn open(path: &Path) -> io::Result<File> {
-    match path.metadata() {
-        Ok(existing) if existing.is_file() => Err(io::Error::new(
-            io::ErrorKind::AlreadyExists,
-            "it exists already; remove it, or choose another name",
-        )),
-        Ok(_) => File::options().write(true).open(path),
-        Err(_) => File::create_new(path),
     }
 }

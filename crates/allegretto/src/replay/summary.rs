@@ -2,9 +2,11 @@
 
 use std::time::Duration;
 
+use allegretto_timer::Period;
+
+use super::Replay;
 use super::codec::Record;
-use super::{Replay, ReplayError};
-use crate::Period;
+use crate::replay_error::ReplayError;
 use crate::turn::Entry;
 
 /// A shorter gap than this is a slow frame, even if a fast timer misses ticks in it.
@@ -86,6 +88,7 @@ impl Replay {
         };
         // The time before this turn, until a missed tick shows that it was a stall.
         let mut gap = None;
+        let mut was_paused = false;
         while let Some(record) = self.next_record()? {
             match record {
                 Record::Turn(times) => {
@@ -96,8 +99,13 @@ impl Replay {
                     summary.time_played = Duration::from_micros(times.played);
                     gap = Some(Stall { start, length: summary.length - start });
                 }
+                Record::Entry(Entry::Paused(paused)) => {
+                    summary.pauses += u64::from(paused && !was_paused);
+                    was_paused = paused;
+                }
                 Record::Entry(entry) => summary.count(&entry, &mut gap),
                 Record::Hash(_) => summary.hashes += 1,
+                Record::Unpaced | Record::Interrupted { .. } => {}
                 Record::End { .. } => return Ok(Summary { complete: true, ..summary }),
             }
         }
@@ -109,8 +117,8 @@ impl Summary {
     fn count(&mut self, entry: &Entry<Vec<u8>>, gap: &mut Option<Stall>) {
         match *entry {
             Entry::Tick { timer, missed, .. } => {
-                self.timers[timer].due += 1 + missed;
-                self.timers[timer].missed += missed;
+                self.timers[timer.0].due += 1 + missed;
+                self.timers[timer.0].missed += missed;
                 if let Some(stall) = gap.take_if(|gap| missed > 0 && gap.length >= SHORTEST_STALL) {
                     self.stalls += 1;
                     let place =
@@ -120,15 +128,14 @@ impl Summary {
                 }
             }
             Entry::Timer { timer, period, .. } => {
-                let timer = &mut self.timers[timer];
+                let timer = &mut self.timers[timer.0];
                 timer.rate_changes +=
                     u64::from(std::mem::replace(&mut timer.last_period, period) != period);
             }
             Entry::Frame { .. } => self.frames += 1,
             Entry::Input(_) => self.inputs += 1,
             Entry::User(_) => self.user_events += 1,
-            Entry::Paused(paused) => self.pauses += u64::from(paused),
-            Entry::Speed(_) | Entry::Adjust(_) | Entry::Gap | Entry::Quit => {}
+            _ => {}
         }
     }
 }

@@ -2,24 +2,13 @@
 
 use std::time::Duration;
 
-use crate::timers::place;
-use crate::{
-    ChildClock, Clock, CursorGuard, EventSource, FocusPolicy, Handle, Pacing, PauseGuard, Period,
-    Runtime, Speed, Timer,
-};
+use allegretto_timer::{ChildClock, Clock, EventSource, PauseGuard, Period, Speed, Timer};
 
-/// What becomes of the `game` timer's ticks when the game falls behind.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum CatchUp {
-    /// Ticks over the backlog limit are missed, so the game slows down.
-    #[default]
-    Bounded,
-    /// Every tick gets its step, as network play and cutscenes need. A catch-up longer than the
-    /// backlog is marked as [fast-forward](crate::Step::fast_forward), draws ten frames a second, and
-    /// still serves input and quit after each backlog's worth of steps.
-    Unbounded,
-}
+use super::Runtime;
+use crate::driver::CursorGuard;
+use crate::handle::Handle;
+use crate::switches::{CatchUp, FocusPolicy, Pacing, Switches};
+use crate::timers::TimerId;
 
 /// # Time
 ///
@@ -28,27 +17,27 @@ pub enum CatchUp {
 impl<T> Runtime<T> {
     /// The real time since the timers started.
     pub fn elapsed(&self) -> Duration {
-        Duration::from_micros(self.delivery.times.elapsed)
+        Duration::from_micros(self.delivery.times().elapsed)
     }
 
     /// How long the game clock has run.
     pub fn time_played(&self) -> Duration {
-        Duration::from_micros(self.delivery.times.played)
+        Duration::from_micros(self.delivery.times().played)
     }
 
     /// How much real time the game clock has spent paused, loading included.
     pub fn time_paused(&self) -> Duration {
-        Duration::from_micros(self.delivery.times.paused)
+        Duration::from_micros(self.delivery.times().paused)
     }
 
     /// Whether the game clock was paused at the last wait, or [`pause`](Self::pause) was called since.
     pub fn is_paused(&self) -> bool {
-        self.delivery.paused
+        self.delivery.game_clock().paused
     }
 
     /// The game clock's speed. Change it through [`game_clock`](Self::game_clock).
     pub fn speed(&self) -> Speed {
-        self.delivery.speed
+        self.delivery.game_clock().speed
     }
 
     /// How long ago the mouse last moved, clicked or turned its wheel; at first, since the start.
@@ -65,41 +54,39 @@ impl<T> Runtime<T> {
     /// that they have not seen yet; the other timers do not see the presses that the game has seen.
     /// Ticks that were due already still get their steps.
     pub fn pause(&mut self) -> PauseGuard {
-        self.delivery.set_paused(true);
-        self.live.game_clock.pause()
+        self.delivery.set_paused(true, &mut self.timers);
+        self.game_clock().pause()
     }
 
     /// The root clock, which never pauses.
     pub fn clock(&self) -> &Clock {
-        &self.live.clock
+        self.timers.clock()
     }
 
     /// The clock of the `game` timer, which pauses and changes speed.
     pub fn game_clock(&self) -> &ChildClock {
-        &self.live.game_clock
+        self.timers.game_clock()
     }
 
     /// The timer with this name, to stop, restart or [steer](Timer::steer), from any thread.
     #[track_caller]
     pub fn timer(&self, name: &str) -> &Timer {
-        &self.live.timers[self.place(name)].timer
+        &self.timers[self.id_of(name)].timer
     }
 
     /// All the timers, the standard ones first.
     pub fn timers(&self) -> impl Iterator<Item = &Timer> {
-        self.live.timers.iter().map(|live| &live.timer)
+        self.timers.timers()
     }
 
     /// A handle with which any thread can quit, abort, pause and adjust the steps.
     pub fn handle(&self) -> Handle {
-        self.live.handle.clone()
+        self.driver.handle().clone()
     }
 
     /// A new source whose values wake the loop and arrive as [`Event::User`](crate::Event::User).
     pub fn event_source(&mut self) -> EventSource<T> {
-        let source = EventSource::new();
-        self.live.queue.register(&source);
-        source
+        self.driver.event_source()
     }
 }
 
@@ -107,69 +94,72 @@ impl<T> Runtime<T> {
 impl<T> Runtime<T> {
     /// What ends a wait, and when a frame is due.
     pub fn pacing(&self) -> Pacing {
-        self.live.frames.pacing
+        self.driver.switches().pacing
     }
 
     /// Changes what ends a wait, and when a frame is due.
     pub fn set_pacing(&mut self, pacing: Pacing) {
-        self.live.frames.pacing = pacing;
-        self.live.update_rest();
+        self.switch(|switches| switches.pacing = pacing);
     }
 
     /// The shortest time from one frame to the next, if there is one.
     pub fn frame_cap(&self) -> Option<Period> {
-        self.live.frames.cap
+        self.driver.frame_cap()
     }
 
     /// Limits frames to one in each `cap`, as precisely as ticks come; `None` lifts the limit.
     pub fn set_frame_cap(&mut self, cap: impl Into<Option<Period>>) {
-        self.live.frames.set_cap(cap.into());
-        self.live.update_rest();
+        self.switch(|switches| switches.frame_cap = cap.into().into());
     }
 
     /// Asks for a frame though nothing happened, as an animation in an event-driven loop would.
     pub fn request_frame(&mut self) {
-        self.live.frames.stale = true;
+        self.driver.request_frame();
     }
 
     /// What happens while the window is in the background.
     pub fn focus_policy(&self) -> FocusPolicy {
-        self.live.focus.policy
+        self.driver.switches().focus_policy
     }
 
     /// Changes what happens in the background, at once if the window is there now.
     pub fn set_focus_policy(&mut self, policy: FocusPolicy) {
-        self.live.focus.policy = policy;
-        self.live.update_rest();
+        self.switch(|switches| switches.focus_policy = policy);
     }
 
     /// Changes what becomes of the `game` timer's ticks when the game falls behind. It applies to the
     /// pending ones too.
     pub fn set_catch_up(&mut self, catch_up: CatchUp) {
-        self.delivery.flags[place::GAME].catch_up = catch_up;
+        self.timers[TimerId::GAME].flag.set_catch_up(catch_up);
     }
 
     /// While set, closing the window does not quit. It is only an
     /// [`InputEvent::CloseRequested`](crate::InputEvent::CloseRequested), so that the game can ask
     /// "are you sure?". Signals still quit.
     pub fn set_confirm_close(&mut self, confirm: bool) {
-        self.live.confirm_close = confirm;
+        self.switch(|switches| switches.confirm_close = confirm);
     }
 
     /// Starts or stops [`InputEvent::Text`](crate::InputEvent::Text). It is off at first, since an
     /// input method would otherwise swallow the game's keys.
     pub fn set_text_input(&mut self, on: bool) {
-        self.live.backend.set_text_input(on);
+        self.driver.outside_mut().set_text_input(on);
     }
 
     /// Shows the cursor, and keeps it from hiding until the guard is dropped, as an editor would.
     pub fn keep_cursor_visible(&mut self) -> CursorGuard {
-        self.live.cursor.keep_visible(&mut *self.live.backend)
+        self.driver.outside_mut().keep_cursor_visible()
     }
 
     /// Whether the cursor is shown. It hides when the [`MOUSE_IDLE`](crate::MOUSE_IDLE) timer fires,
     /// and comes back at the next motion, click or turn of the wheel.
     pub fn is_cursor_visible(&self) -> bool {
-        self.live.cursor.is_visible()
+        self.driver.outside().is_cursor_visible()
+    }
+
+    fn switch(&mut self, change: impl FnOnce(&mut Switches)) {
+        let mut switches = self.driver.switches();
+        change(&mut switches);
+        self.driver.set_switches(switches, &mut self.timers);
     }
 }

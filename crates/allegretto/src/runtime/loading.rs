@@ -3,8 +3,11 @@
 use std::fmt;
 use std::time::Duration;
 
-use super::Mode;
-use crate::{Runtime, Stop, Time};
+use allegretto_timer::Time;
+
+use super::Runtime;
+use crate::replay::Interruption;
+use crate::stop::Stop;
 
 /// Thirty pictures a second look smooth, and even with vsync leave most of the time to the job.
 const DRAW_INTERVAL: Duration = Duration::from_millis(33);
@@ -83,34 +86,33 @@ impl<T> Runtime<T> {
         self.check_stop()?;
         let _span = tracing::debug_span!(target: "allegretto::load", "load").entered();
         let _pause = self.pause();
-        self.live.set_loading(true);
+        self.driver.set_loading(true, &mut self.timers);
 
-        let clock = self.player().map_or(self.clock(), |player| &player.viewer.clock).clone();
-        let (mut next_pump, mut next_draw) = (Time::ZERO, Time::ZERO);
+        let clock = self.driver.clock().clone();
+        let (mut first, mut next_draw) = (true, Time::ZERO);
         let result = job(&mut Loading(&mut |progress| {
-            if clock.now() >= next_pump || self.live.handle.is_quitting() {
-                next_pump = clock.now() + self.live.limits.pump_interval;
-                self.pump_while_loading()?;
-            }
-            if clock.now() >= next_draw && self.live.focus.is_drawing() {
+            self.check_while_loading(std::mem::take(&mut first))?;
+            if clock.now() >= next_draw && self.driver.is_on_show() {
                 draw(progress)?;
                 next_draw = clock.now() + DRAW_INTERVAL;
             }
             Ok(())
         }));
         // Presses made during the job's last item are ignored too.
-        let pumped = self.pump_while_loading();
-        self.live.set_loading(false);
+        let checked = self.check_while_loading(true);
+        self.driver.set_loading(false, &mut self.timers);
         let value = result?;
-        pumped?;
+        checked?;
         Ok(value)
     }
 
-    fn pump_while_loading(&mut self) -> Result<(), Stop> {
-        self.delivery.quit |= !match &mut self.mode {
-            Mode::Replaying(player) => player.look(&mut self.live),
-            _ => self.live.pump_while_loading(),
-        };
-        self.check_stop()
+    fn check_while_loading(&mut self, must_pump: bool) -> Result<(), Stop> {
+        let go_on = self.driver.look_while_loading(must_pump);
+        self.check_stop()?;
+        if !go_on {
+            self.record_interruption(&Interruption::Quit);
+            return Err(self.quit());
+        }
+        Ok(())
     }
 }

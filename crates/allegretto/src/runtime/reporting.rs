@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use crate::{Message, Report, Runtime, TimerReport};
+use super::Runtime;
+use crate::message::Message;
+use crate::report::{Report, TimerReport};
 
 /// # Statistics
 ///
@@ -10,24 +12,24 @@ use crate::{Message, Report, Runtime, TimerReport};
 impl<T> Runtime<T> {
     /// What the timers and the loop have done so far.
     pub fn report(&self) -> Report {
-        let (statistics, now) = (&self.statistics, self.delivery.times.now());
-        let timers = self.delivery.flags.iter().enumerate().map(|(place, flag)| TimerReport {
-            name: flag.name.clone(),
-            period: self.live.timers[place].timer.period(),
-            achieved_hz: statistics.step_rates[place].hz(now),
-            account: flag.account(),
-            lateness: self.live.timers[place].lateness.percentiles(),
+        let (statistics, now) = (&self.statistics, self.delivery.times().now());
+        let timers = self.timers.rows().map(|row| TimerReport {
+            name: row.timer.name().into(),
+            period: row.timer.period(),
+            achieved_hz: row.step_rate.hz(now),
+            account: row.flag.account(),
+            lateness: row.lateness.percentiles(),
         });
         Report {
             elapsed: self.elapsed(),
-            steps: self.game_steps(),
+            steps: self.timers.game_steps(),
             state_hash: self.state_hash,
             timers: timers.collect(),
-            frames: self.delivery.frames,
+            frames: self.delivery.frames(),
             frame_rate: statistics.frame_rate.hz(now),
             frame_time: statistics.frame_time.percentiles(),
             step_time: statistics.step_time.percentiles(),
-            dropped_events: self.delivery.events.dropped,
+            dropped_events: self.delivery.events().dropped(),
         }
     }
 

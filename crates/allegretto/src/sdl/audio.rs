@@ -2,9 +2,8 @@
 
 use std::ops::{Deref, DerefMut};
 
+use allegretto_timer::ChildClock;
 use sdl2::audio::{AudioCallback, AudioFormatNum};
-
-use crate::ChildClock;
 
 /// Wraps an SDL audio callback so that it follows a clock's pauses, whichever thread makes them.
 ///

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use allegretto_timer::Period;
 use sdl2::event::{Event, WindowEvent};
 use sdl2::keyboard::Scancode;
 use sdl2::mouse::MouseButton as SdlButton;
@@ -10,7 +11,8 @@ use sdl2::{EventPump, Sdl, VideoSubsystem};
 
 use super::gamepads::Gamepads;
 use super::{SdlError, failed_to, visible_video};
-use crate::{Backend, Button, InputEvent, Key, MouseButton, Period, Pump};
+use crate::backend::{Backend, Pump};
+use crate::input::{Button, InputEvent, Key, MouseButton};
 
 type Observer = Box<dyn FnMut(&Event)>;
 

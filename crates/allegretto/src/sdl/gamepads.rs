@@ -4,7 +4,7 @@ use sdl2::controller::{Button as SdlButton, GameController};
 use sdl2::event::Event;
 use sdl2::{GameControllerSubsystem, Sdl};
 
-use crate::{Button, InputEvent, PadAxis, PadButton, PadId};
+use crate::input::{Button, InputEvent, PadAxis, PadButton, PadId};
 
 pub(super) struct Gamepads {
     subsystem: Option<GameControllerSubsystem>,

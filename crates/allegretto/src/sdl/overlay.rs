@@ -7,7 +7,8 @@ use sdl2::rect::Rect;
 use sdl2::render::{BlendMode, Canvas, RenderTarget};
 
 use super::{SdlError, failed_to};
-use crate::{Report, Runtime, TimerReport};
+use crate::report::{Report, TimerReport};
+use crate::runtime::Runtime;
 
 /// The panel's width in characters. Each is a cell of 8 by 10 dots.
 const COLUMNS: usize = 62;

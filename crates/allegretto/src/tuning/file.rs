@@ -7,9 +7,9 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::settings::Settings;
-use super::value::fold;
+use super::value::normalize;
 use super::{Origin, Setting, TuningError, text};
-use crate::{Builder, write_atomically};
+use crate::file::write_atomically;
 
 /// The text of a timers file, for tools that check or rewrite one. A game needs only
 /// [`Tuning::file`](crate::Tuning::file).
@@ -69,13 +69,11 @@ impl TimersFile {
     pub fn timer_names(&self) -> Result<Vec<String>, TuningError> {
         let mut seen = BTreeSet::new();
         let names = self.values()?.into_iter().filter_map(|found| Some(found.timer?.0));
-        Ok(names.filter(|name| seen.insert(fold(name))).collect())
+        Ok(names.filter(|name| seen.insert(normalize(name))).collect())
     }
 
-    /// What the file sets, in order, with each value's text as it stands. Only the names are checked,
-    /// against the timers that `game` has.
-    pub fn values_as_written<T>(&self, game: &Builder<T>) -> Result<Vec<Setting>, TuningError> {
-        let settings = game.own_settings();
+    /// What the file sets, in order. Only the names are checked.
+    pub(crate) fn list(&self, settings: &Settings) -> Result<Vec<Setting>, TuningError> {
         let values = self.values()?.into_iter().map(|found| {
             let name = settings.name(found.key(settings)?);
             Ok(Setting { name, value: found.value, origin: found.origin })
@@ -83,12 +81,7 @@ impl TimersFile {
         values.collect()
     }
 
-    /// Checks every name and value against the timers that `game` has.
-    pub fn check<T>(&self, game: &Builder<T>) -> Result<(), TuningError> {
-        self.apply(&mut game.own_settings().clone())
-    }
-
-    pub(super) fn apply(&self, settings: &mut Settings) -> Result<(), TuningError> {
+    pub(crate) fn apply(&self, settings: &mut Settings) -> Result<(), TuningError> {
         let mut seen = BTreeSet::new();
         for found in self.values()? {
             let key = found.key(settings)?;

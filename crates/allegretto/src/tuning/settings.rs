@@ -2,10 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::value::{self, FrameCap, fold};
+use allegretto_timer::{EventQueue, Speed};
+
+use super::value::{self, normalize};
 use super::{Origin, TuningError};
+use crate::switches::Switches;
 use crate::timers::TimerPlan;
-use crate::{EventQueue, FocusPolicy, Speed};
 
 /// Each of a timer's values carries its name and looks it up. With no limits, a file well under 1 MB
 /// could take minutes and gigabytes.
@@ -26,9 +28,8 @@ pub struct Setting {
 #[derive(Clone, Debug)]
 pub(crate) struct Settings {
     pub(crate) timers: Vec<TimerPlan>,
-    pub(crate) frame_cap: FrameCap,
+    pub(crate) switches: Switches,
     pub(crate) speed: Speed,
-    pub(crate) focus: FocusPolicy,
     pub(crate) spin_budget: f64,
     origins: BTreeMap<Key, Origin>,
 }
@@ -52,9 +53,8 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             timers: TimerPlan::standard(),
-            frame_cap: FrameCap::Display,
+            switches: Switches::default(),
             speed: Speed::NORMAL,
-            focus: FocusPolicy::default(),
             spin_budget: EventQueue::DEFAULT_SPIN_BUDGET,
             origins: BTreeMap::new(),
         }
@@ -88,9 +88,9 @@ impl Settings {
             Key::Backlog(timer) => {
                 value::backlog(text).map(|limit| self.timers[timer].backlog = limit)
             }
-            Key::FrameCap => FrameCap::parse(text).map(|cap| self.frame_cap = cap),
+            Key::FrameCap => value::frame_cap(text).map(|cap| self.switches.frame_cap = cap),
             Key::Speed => value::speed(text).map(|speed| self.speed = speed),
-            Key::Focus => value::focus(text).map(|policy| self.focus = policy),
+            Key::Focus => value::focus(text).map(|policy| self.switches.focus_policy = policy),
             Key::SpinBudget => value::spin_budget(text).map(|share| self.spin_budget = share),
         };
         if let Err(cause) = parsed {
@@ -111,11 +111,11 @@ impl Settings {
 
     /// Finds `speed`, `game`, `game.rate`, `timers.game.backlog` and so on.
     pub(super) fn find(&self, name: &str) -> Result<Key, String> {
-        let folded = fold(name);
+        let typed = normalize(name);
         let spells = |key: &Key| {
-            let own = fold(&self.name(*key));
+            let own = normalize(&self.name(*key));
             let long = if let Key::Rate(_) = key { format!("{own}_rate") } else { own.clone() };
-            [&folded, folded.trim_start_matches("timers_")]
+            [&typed, typed.trim_start_matches("timers_")]
                 .iter()
                 .any(|name| *name == own || *name == long)
         };
@@ -129,8 +129,8 @@ impl Settings {
     pub(crate) fn unusable_name(&self) -> Option<&str> {
         let mut taken = BTreeSet::from(Key::OF_THE_LOOP.map(|key| self.name(key)));
         self.timers.iter().map(|plan| plan.name.as_str()).find(|name| {
-            let spellings = ["", "_rate", "_backlog"].map(|suffix| fold(name) + suffix);
-            fold(name).is_empty()
+            let spellings = ["", "_rate", "_backlog"].map(|suffix| normalize(name) + suffix);
+            normalize(name).is_empty()
                 || name.len() > MAX_NAME_BYTES
                 || !spellings.into_iter().all(|spelling| taken.insert(spelling))
         })
@@ -139,7 +139,7 @@ impl Settings {
     pub(super) fn find_timer(&self, name: &str) -> Result<usize, String> {
         let names = || self.timers.iter().map(|plan| plan.name.clone());
         let exact = names().position(|own| own == name);
-        (exact.or_else(|| names().position(|own| fold(&own) == fold(name))))
+        (exact.or_else(|| names().position(|own| normalize(&own) == normalize(name))))
             .ok_or_else(|| unknown("timer", name, names()))
     }
 
@@ -158,9 +158,9 @@ impl Settings {
         match key {
             Key::Rate(timer) => self.timers[timer].period.to_string(),
             Key::Backlog(timer) => self.timers[timer].backlog.to_string(),
-            Key::FrameCap => self.frame_cap.to_string(),
+            Key::FrameCap => value::frame_cap_text(self.switches.frame_cap),
             Key::Speed => self.speed.to_string(),
-            Key::Focus => value::focus_text(self.focus),
+            Key::Focus => value::focus_text(self.switches.focus_policy),
             Key::SpinBudget => value::spin_budget_text(self.spin_budget),
         }
     }
@@ -174,9 +174,10 @@ impl Settings {
 
 /// Says that `name` is none of `valid`, and which is nearest.
 pub(super) fn unknown(kind: &str, name: &str, valid: impl IntoIterator<Item = String>) -> String {
-    let typed = String::from_iter(fold(name).chars().take(64));
-    let nearest =
-        valid.into_iter().min_by_key(|valid| strsim::damerau_levenshtein(&typed, &fold(valid)));
+    let typed = String::from_iter(normalize(name).chars().take(64));
+    let nearest = valid
+        .into_iter()
+        .min_by_key(|valid| strsim::damerau_levenshtein(&typed, &normalize(valid)));
     format!("unknown {kind} {}; did you mean {:?}?", quote(name), nearest.unwrap_or_default())
 }
 

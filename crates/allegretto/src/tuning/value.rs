@@ -1,8 +1,8 @@
 //! The settings' values as text. Errors here are the cause alone.
 
-use std::fmt;
+use allegretto_timer::{Period, PeriodError, Speed, SpeedError};
 
-use crate::{FocusPolicy, Period, PeriodError, Speed};
+use crate::switches::{FocusPolicy, FrameCap};
 
 const FOCUS_POLICIES: [(&str, FocusPolicy); 3] = [
     ("pause", FocusPolicy::Pause),
@@ -10,41 +10,21 @@ const FOCUS_POLICIES: [(&str, FocusPolicy); 3] = [
     ("carry-on", FocusPolicy::CarryOn),
 ];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum FrameCap {
-    /// The display's refresh rate, and no cap where there is no display.
-    Display,
-    Off,
-    Rate(Period),
-}
-
-impl FrameCap {
-    pub(super) fn parse(text: &str) -> Result<Self, String> {
-        match (fold(text).as_str(), text.parse()) {
-            ("display", _) => Ok(Self::Display),
-            ("off" | "none" | "false", _) | (_, Err(PeriodError::Zero)) => Ok(Self::Off),
-            (_, Ok(period)) => Ok(Self::Rate(period)),
-            (_, Err(PeriodError::NotANumber)) => Err("expected a rate, display or off".into()),
-            (_, Err(error)) => Err(error.to_string()),
-        }
-    }
-
-    pub(crate) fn period(self, display: Option<Period>) -> Option<Period> {
-        match self {
-            Self::Display => display,
-            Self::Off => None,
-            Self::Rate(period) => Some(period),
-        }
+pub(super) fn frame_cap(text: &str) -> Result<FrameCap, String> {
+    match (normalize(text).as_str(), text.parse()) {
+        ("display", _) => Ok(FrameCap::Display),
+        ("off" | "none" | "false", _) | (_, Err(PeriodError::Zero)) => Ok(FrameCap::Off),
+        (_, Ok(period)) => Ok(FrameCap::Rate(period)),
+        (_, Err(PeriodError::NotANumber)) => Err("expected a rate, display or off".into()),
+        (_, Err(error)) => Err(error.to_string()),
     }
 }
 
-impl fmt::Display for FrameCap {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Display => f.write_str("display"),
-            Self::Off => f.write_str("off"),
-            Self::Rate(period) => period.fmt(f),
-        }
+pub(super) fn frame_cap_text(cap: FrameCap) -> String {
+    match cap {
+        FrameCap::Display => "display".into(),
+        FrameCap::Off => "off".into(),
+        FrameCap::Rate(period) => period.to_string(),
     }
 }
 
@@ -53,7 +33,7 @@ pub(super) fn rate(text: &str) -> Result<Period, String> {
 }
 
 pub(super) fn speed(text: &str) -> Result<Speed, String> {
-    text.parse().map_err(|error: crate::SpeedError| error.to_string())
+    text.parse().map_err(|error: SpeedError| error.to_string())
 }
 
 pub(super) fn backlog(text: &str) -> Result<u32, String> {
@@ -65,7 +45,7 @@ pub(super) fn backlog(text: &str) -> Result<u32, String> {
 }
 
 pub(super) fn focus(text: &str) -> Result<FocusPolicy, String> {
-    let found = FOCUS_POLICIES.iter().find(|(name, _)| fold(name) == fold(text));
+    let found = FOCUS_POLICIES.iter().find(|(name, _)| normalize(name) == normalize(text));
     found.map(|&(_, policy)| policy).ok_or_else(|| "expected pause, simulate or carry-on".into())
 }
 
@@ -77,7 +57,7 @@ pub(super) fn focus_text(policy: FocusPolicy) -> String {
 pub(super) fn spin_budget(text: &str) -> Result<f64, String> {
     let number = text.trim_end_matches('%').trim_end();
     match number.replace(',', ".").parse::<f64>() {
-        _ if fold(text) == "off" => Ok(0.0),
+        _ if normalize(text) == "off" => Ok(0.0),
         Ok(0.0) => Ok(0.0),
         Ok(percent @ 0.0..=100.0) if number != text => Ok(percent / 100.0),
         _ => {
@@ -91,6 +71,6 @@ pub(super) fn spin_budget_text(share: f64) -> String {
 }
 
 /// Makes names compare equal whatever their letter case and separators.
-pub(super) fn fold(name: &str) -> String {
+pub(super) fn normalize(name: &str) -> String {
     name.trim().to_lowercase().replace(|c: char| !c.is_alphanumeric(), "_")
 }

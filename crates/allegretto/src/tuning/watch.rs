@@ -9,10 +9,10 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
 
+use allegretto_timer::Waker;
 use parking_lot::Mutex;
 
 use super::{Origin, Settings, TimersFile, Tuning, TuningError};
-use crate::Waker;
 use crate::message::Messages;
 
 /// A change must read the same twice, so that a save in progress is not acted on. An edit therefore

@@ -10,6 +10,7 @@ mod files;
 mod flags;
 mod floods;
 mod focus;
+mod hosted;
 mod input;
 mod loading;
 mod netcode;

@@ -164,3 +164,22 @@ fn a_timer_on_the_game_clock_is_as_deaf_in_a_pause_as_game() {
         assert_eq!(runtime.wait_for(timer).unwrap().input, Input::default());
     }
 }
+
+#[test]
+fn a_pause_ends_however_many_changes_of_speed_came_before_it() {
+    for changes in [0, 1, 62, 63, 64, 70, 500] {
+        let mut runtime = playing(at(10).tap(Key::A));
+        for change in 0..changes {
+            runtime.game_clock().set_speed(Speed::from_fraction(2 + change % 2, 1));
+        }
+        runtime.load(|_| Ok::<_, Stop>(()), |_| Ok(())).unwrap();
+        let seen = Seen::until(&mut runtime, ms(100));
+        assert!(!runtime.is_paused(), "after {changes}");
+        assert_eq!(
+            (seen.presses(GAME, Key::A), runtime.speed()),
+            (1, runtime.game_clock().speed())
+        );
+        let pauses = seen.events.iter().filter(|it| matches!(it, Event::Paused | Event::Resumed));
+        assert!(pauses.eq(&[Event::Paused, Event::Resumed]), "after {changes}");
+    }
+}

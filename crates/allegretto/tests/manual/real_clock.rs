@@ -1,22 +1,87 @@
 //! The headless backend on a real clock. These assert only what a loaded machine cannot break.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use allegretto::*;
+use tracing_subscriber::layer::{Context, Layer, SubscriberExt};
 
 use crate::rig::*;
 
 #[test]
 fn a_script_plays_in_order_and_nothing_comes_early() {
-    let (start, script) = (Instant::now(), at(30).hold(Key::A, ms(40)).wait(ms(40)).quit());
+    let (stopwatch, script) = (Instant::now(), at(30).hold(Key::A, ms(40)).wait(ms(40)).quit());
     let mut runtime = Runtime::builder().build(Headless::scripted(script)).unwrap();
-    let seen = Seen::until(&mut runtime, Duration::MAX);
-    assert_eq!(seen.events, [pressed(Key::A), released(Key::A), Event::Input(InputEvent::Quit)]);
-    assert!(start.elapsed() >= ms(110) && account(&runtime, GAME).due >= 4);
-    for (time, step) in seen.times(GAME).into_iter().zip(seen.steps(GAME)) {
-        assert!(time >= ms(25) * step.count as u32);
+    let mut expected = [(pressed(Key::A), 30), (released(Key::A), 70)].into_iter();
+    while runtime.wait().is_ok() {
+        let now = stopwatch.elapsed();
+        for (event, (expected, due)) in events(&mut runtime).into_iter().zip(&mut expected) {
+            assert!(event == expected && now >= ms(due), "{event:?} at {now:?}");
+        }
+        assert!(steps(&mut runtime, GAME).iter().all(|step| now >= ms(25) * step.count as u32));
     }
+    let rest = expected.map(|(event, _)| event).chain([Event::Input(InputEvent::Quit)]);
+    assert!(rest.eq(events(&mut runtime)));
+    assert!(stopwatch.elapsed() >= ms(110) && account(&runtime, GAME).due >= 4);
+}
+
+/// Checks a clock against the system's, from a moment when it has run at least as long as that.
+#[derive(Clone)]
+struct Stopwatch {
+    clock: Clock,
+    since: (Instant, Time),
+    checks: Arc<AtomicU32>,
+}
+
+impl Stopwatch {
+    fn check(&self) {
+        let ours = self.clock.now() - self.since.1;
+        assert!(ours <= self.since.0.elapsed(), "the clock is ahead");
+        self.checks.fetch_add(1, Relaxed);
+    }
+}
+
+impl Backend for Stopwatch {
+    fn pump(&mut self, _: &mut Pump<'_>) {
+        self.check();
+    }
+
+    fn set_cursor_visible(&mut self, _: bool) {
+        self.check();
+    }
+}
+
+impl<S: tracing::Subscriber> Layer<S> for Stopwatch {
+    fn on_event(&self, _: &tracing::Event<'_>, _: Context<'_, S>) {
+        self.check();
+    }
+
+    fn on_exit(&self, _: &tracing::Id, _: Context<'_, S>) {
+        self.check();
+    }
+}
+
+#[test]
+fn no_subscriber_or_backend_finds_the_clock_ahead_of_the_systems() {
+    // With only one subscriber, `tracing` lets a thread that has none switch a call site off.
+    let _second = tracing::Dispatch::new(tracing_subscriber::registry());
+    let clock = Clock::real().unwrap();
+    // The closest of many readings, so that a few microseconds would show.
+    let readings = (0..100).map(|_| (Instant::now(), clock.now(), Instant::now()));
+    let (instant, time, _) = readings.min_by_key(|(before, _, after)| *after - *before).unwrap();
+    let stopwatch = Stopwatch { clock, since: (instant, time), checks: Arc::default() };
+    let subscriber = tracing_subscriber::registry().with(stopwatch.clone());
+    tracing::subscriber::with_default(subscriber, || {
+        let builder = Runtime::builder().clock(&stopwatch.clock).spin_budget(1.0);
+        let mut runtime =
+            builder.timer(GAME, Period::from_hz(500)).build(stopwatch.clone()).unwrap();
+        for _ in 0..150 {
+            runtime.wait_for(GAME).unwrap();
+        }
+    });
+    assert!(stopwatch.checks.load(Relaxed) >= 300);
 }
 
 #[test]

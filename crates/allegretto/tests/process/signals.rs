@@ -1,8 +1,10 @@
 //! Signals, and the death of another process.
 
+use std::fs::File;
 use std::os::unix::process::ExitStatusExt;
 use std::process::Command;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::time::Duration;
 use std::{env, thread};
 
@@ -102,4 +104,88 @@ fn two_seconds_of_sigstop_leave_a_bounded_catch_up_and_balanced_accounts() {
     thread::sleep(Duration::from_millis(2200));
     game.signal(Signal::CONT);
     assert_passes(game);
+}
+
+#[test]
+fn a_second_signal_ends_a_game_that_hangs_in_a_step() {
+    let mut command = program(|| {
+        let mut runtime = Runtime::builder().quit_on_signals().build(Headless::new()).unwrap();
+        runtime.wait_for(GAME).unwrap();
+        println!("ready");
+        thread::sleep(Duration::from_secs(600));
+    });
+    for second in [Signal::INT, Signal::TERM] {
+        let mut game = Process::spawn(&mut command);
+        game.wait_for_line("ready");
+        game.signal(Signal::INT);
+        assert_eq!(game.wait_timeout(Duration::from_millis(500)), None);
+        game.signal(second);
+        assert_eq!(game.wait().signal(), Some(second.as_raw()));
+    }
+}
+
+#[test]
+fn the_programs_own_handler_works_during_and_after_a_runtime_whenever_it_was_put_in() {
+    let mut command = program(|| {
+        let runtime = || Runtime::builder().quit_on_signals().build(Headless::new()).unwrap();
+        let first = (env::var("ORDER").unwrap() == "runtime first").then(runtime);
+        let caught = Arc::new(AtomicBool::new(false));
+        signal_hook::flag::register(Signal::INT.as_raw(), Arc::clone(&caught)).unwrap();
+        let interrupt = || {
+            signal_hook::low_level::raise(Signal::INT.as_raw()).unwrap();
+            assert!(caught.swap(false, SeqCst));
+        };
+        drop(first);
+        for _ in 0..2 {
+            interrupt();
+            let mut runtime = runtime();
+            runtime.poll().unwrap();
+            interrupt();
+            assert!(matches!(runtime.poll(), Err(Stop::Quit)));
+        }
+        interrupt();
+    });
+    for order in ["runtime first", "handler first"] {
+        assert_passes(Process::spawn(command.env("ORDER", order)));
+    }
+}
+
+#[test]
+fn a_signal_that_was_ignored_is_ignored_again_after_the_runtime() {
+    let command = program(|| {
+        drop(Runtime::builder().quit_on_signals().build(Headless::new()));
+        signal_hook::low_level::raise(Signal::INT.as_raw()).unwrap();
+    });
+    let mut ignoring = Command::new("sh");
+    ignoring.args(["-c", "trap '' INT; exec \"$@\"", "sh"]);
+    ignoring.arg(command.get_program()).args(command.get_args());
+    ignoring.envs(command.get_envs().filter_map(|(name, value)| Some((name, value?))));
+    assert_passes(Process::spawn(&mut ignoring));
+}
+
+#[test]
+fn a_game_that_records_to_a_pipe_which_nobody_opens_or_reads_still_quits() {
+    let mut command = program(|| {
+        let builder = Runtime::builder().quit_on_signals().on_message(|it| println!("{it}"));
+        let builder = builder.recorded_events::<Vec<u64>>().record(env::var("PIPE").unwrap(), &());
+        let mut runtime = builder.build(Headless::new()).unwrap();
+        // More than a pipe holds, even compressed.
+        let noise = (0..50_000_u64).map(|index| index.wrapping_mul(0x9e37_79b9_7f4a_7c15));
+        runtime.event_source().emit(noise.collect()).unwrap();
+        runtime.poll().unwrap();
+        println!("ready");
+        while runtime.wait().is_ok() {}
+    });
+    let folder = tempfile::tempdir().unwrap();
+    let pipe = folder.path().join("pipe");
+    assert!(Command::new("mkfifo").arg(&pipe).status().unwrap().success());
+    for opened in [false, true] {
+        let _never_read =
+            opened.then(|| File::options().read(true).write(true).open(&pipe).unwrap());
+        let mut game = Process::spawn(command.env("PIPE", &pipe));
+        game.wait_for_line("ready");
+        game.signal(Signal::TERM);
+        game.wait_for_line("pipe: the recording is incomplete");
+        assert_passes(game);
+    }
 }

@@ -1,8 +1,11 @@
 //! Reading records.
 
-use super::{Context, Record, tag};
+use allegretto_timer::{Period, Speed};
+
+use super::{Context, Interruption, Record, tag};
+use crate::input::{Button, InputEvent, Key, PadAxis, PadId};
+use crate::timers::TimerId;
 use crate::turn::Entry;
-use crate::{Button, InputEvent, Key, PadAxis, PadId, Period, Speed};
 
 /// Reads the records of one block at a time. `None` means that the bytes are not a record.
 #[derive(Debug)]
@@ -45,6 +48,13 @@ impl Decoder {
                 Record::Hash(hash)
             }
             tag::END => Record::End { steps: self.number()?, aborted: self.number::<u8>()? != 0 },
+            tag::UNPACED => Record::Unpaced,
+            tag::INTERRUPTED => {
+                let (call, kind, text) = (self.number()?, self.number::<u8>()?, self.text()?);
+                let causes =
+                    [Interruption::Quit, Interruption::Aborted, Interruption::Starved(text)];
+                Record::Interrupted { call, cause: causes.into_iter().nth(kind.into())? }
+            }
             tag => Record::Entry(self.entry(tag)?),
         })
     }
@@ -65,14 +75,11 @@ impl Decoder {
                 self.tick(timer, missed, jump)?
             }
             tag::TIMER => Entry::Timer {
-                timer: self.number().filter(|&timer| timer < self.context.counts.len())?,
+                timer: TimerId(self.number().filter(|&timer| timer < self.context.counts.len())?),
                 period: Period::try_from_fraction(self.number()?, self.number()?).ok()?,
                 backlog: self.number().filter(|&limit| limit > 0)?,
             },
-            tag::USER => {
-                let length = self.number().filter(|&length| length <= self.bytes.len())?;
-                Entry::User(self.bytes.by_ref().take(length).collect())
-            }
+            tag::USER => Entry::User(self.bytes_with_length()?),
             tag::PAUSED => Entry::Paused(self.number::<u8>()? != 0),
             tag::SPEED => {
                 Entry::Speed(Speed::try_from_fraction(self.number()?, self.number()?).ok()?)
@@ -89,7 +96,7 @@ impl Decoder {
         self.ticks = self.ticks.checked_add_unsigned(missed)?.checked_add(1)?;
         let count = self.context.counts.get_mut(timer)?;
         *count = count.wrapping_add(1).wrapping_add_unsigned(missed).wrapping_add(jump);
-        Some(Entry::Tick { timer, count: *count, missed })
+        Some(Entry::Tick { timer: TimerId(timer), count: *count, missed })
     }
 
     fn input(&mut self, tag: u8) -> Option<InputEvent> {
@@ -119,6 +126,15 @@ impl Decoder {
             tag::QUIT_REQUESTED => InputEvent::Quit,
             _ => return None,
         })
+    }
+
+    fn text(&mut self) -> Option<String> {
+        String::from_utf8(self.bytes_with_length()?).ok()
+    }
+
+    fn bytes_with_length(&mut self) -> Option<Vec<u8>> {
+        let length = self.number().filter(|&length| length <= self.bytes.len())?;
+        Some(self.bytes.by_ref().take(length).collect())
     }
 
     fn pair(&mut self) -> Option<(i32, i32)> {

@@ -1,7 +1,8 @@
 //! Writing records.
 
-use super::{Context, fold_hash, tag};
-use crate::InputEvent;
+use super::{Context, Interruption, short_hash, tag};
+use crate::input::InputEvent;
+use crate::timers::TimerId;
 use crate::turn::{Entry, Times};
 
 #[derive(Debug)]
@@ -40,7 +41,21 @@ impl Encoder {
 
     pub(in crate::replay) fn hash(&mut self, hash: u64) {
         self.put(tag::HASH, []);
-        self.bytes.extend(fold_hash(hash).to_le_bytes());
+        self.bytes.extend(short_hash(hash).to_le_bytes());
+    }
+
+    pub(in crate::replay) fn unpaced(&mut self) {
+        self.put(tag::UNPACED, []);
+    }
+
+    pub(in crate::replay) fn interrupted(&mut self, call: u64, cause: &Interruption) {
+        let (kind, text) = match cause {
+            Interruption::Quit => (0, ""),
+            Interruption::Aborted => (1, ""),
+            Interruption::Starved(text) => (2, text.as_str()),
+        };
+        self.put(tag::INTERRUPTED, [call, kind, text.len() as u64]);
+        self.bytes.extend(text.as_bytes());
     }
 
     pub(in crate::replay) fn end(&mut self, steps: u64, aborted: bool) {
@@ -54,7 +69,7 @@ impl Encoder {
         json: impl FnOnce(&T) -> Result<Vec<u8>, E>,
     ) -> Result<(), E> {
         match *entry {
-            Entry::Tick { timer, count, missed } => {
+            Entry::Tick { timer: TimerId(timer), count, missed } => {
                 let last = std::mem::replace(&mut self.context.counts[timer], count);
                 let jump = count.wrapping_sub(last).wrapping_sub(1).wrapping_sub_unsigned(missed);
                 match u8::try_from(timer) {
@@ -64,7 +79,7 @@ impl Encoder {
                     _ => self.put(tag::TICK, [timer as u64, missed, zigzag(jump)]),
                 }
             }
-            Entry::Timer { timer, period, backlog } => {
+            Entry::Timer { timer: TimerId(timer), period, backlog } => {
                 let (secs, ticks) = period.as_fraction();
                 self.put(tag::TIMER, [timer as u64, secs, ticks, backlog.into()]);
             }

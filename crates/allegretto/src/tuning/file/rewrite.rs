@@ -4,21 +4,17 @@ use toml_edit::Value;
 
 use super::TimersFile;
 use super::values::{Found, Layout};
-use crate::Builder;
 use crate::tuning::settings::{Key, Settings, quote};
 use crate::tuning::{Setting, TuningError, text};
 
 impl TimersFile {
-    /// Checks `name` and `value` against the timers that `game` has, and then rewrites that one value,
-    /// or adds it. Comments and layout stay. Other mistakes in the file do not stand in the way.
-    /// Gives the setting as it was understood.
-    pub fn set<T>(
+    /// Rewrites one value, or adds it. `settings` are the game's own.
+    pub(crate) fn rewrite(
         &mut self,
-        game: &Builder<T>,
+        mut settings: Settings,
         name: &str,
         value: &str,
     ) -> Result<Setting, TuningError> {
-        let mut settings = game.own_settings().clone();
         let key = settings.assign(name, value, self.origin(None))?;
         let value = value.trim().trim_matches(['"', '\'']);
         let is_number =

@@ -6,7 +6,7 @@ use toml_edit::{Document, Item, TableLike};
 
 use super::TimersFile;
 use crate::tuning::settings::{Key, MAX_NAME_BYTES, Settings, quote, unknown};
-use crate::tuning::value::fold;
+use crate::tuning::value::normalize;
 use crate::tuning::{Origin, TuningError, text};
 
 const MAX_VALUES: usize = 10_000;
@@ -63,7 +63,7 @@ impl TimersFile {
             self.found(timer, key, layout, origin, item).map(|found| values.push(found))
         };
         for (name, start, origin, item) in entries(document.as_table()) {
-            let Some(timers) = item.as_table_like().filter(|_| fold(name) == "timers") else {
+            let Some(timers) = item.as_table_like().filter(|_| normalize(name) == "timers") else {
                 add(None, name, Layout::Line(start), origin, item)?;
                 continue;
             };
@@ -121,16 +121,16 @@ impl Found {
             Key::Backlog(timer) => (Some(timer), "backlog".into()),
             _ => (None, settings.name(key)),
         };
-        fold(&self.key) == name
-            && self.timer.as_ref().map(|(name, _)| fold(name))
-                == timer.map(|timer| fold(&settings.timers[timer].name))
+        normalize(&self.key) == name
+            && self.timer.as_ref().map(|(name, _)| normalize(name))
+                == timer.map(|timer| normalize(&settings.timers[timer].name))
             && self.key(settings) == Ok(key)
     }
 
     pub(super) fn key(&self, settings: &Settings) -> Result<Key, TuningError> {
         let here = |cause| TuningError::new(self.origin.clone(), cause);
         let of_the_loop =
-            Key::OF_THE_LOOP.into_iter().find(|&key| settings.name(key) == fold(&self.key));
+            Key::OF_THE_LOOP.into_iter().find(|&key| settings.name(key) == normalize(&self.key));
         let Some((name, origin)) = &self.timer else {
             return of_the_loop.ok_or_else(|| match settings.find_timer(&self.key) {
                 Ok(_) => here(format!("timer {} belongs under [timers]", quote(&self.key))),
@@ -143,7 +143,7 @@ impl Found {
         };
         let timer =
             settings.find_timer(name).map_err(|cause| TuningError::new(origin.clone(), cause))?;
-        match fold(&self.key).as_str() {
+        match normalize(&self.key).as_str() {
             "rate" => Ok(Key::Rate(timer)),
             "backlog" => Ok(Key::Backlog(timer)),
             _ if of_the_loop.is_some() => {

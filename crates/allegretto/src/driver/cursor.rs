@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::Backend;
+use crate::backend::Backend;
 
 /// Keeps the cursor visible until it is dropped, from
 /// [`Runtime::keep_cursor_visible`](crate::Runtime::keep_cursor_visible).
@@ -13,25 +13,23 @@ pub struct CursorGuard {
 }
 
 #[derive(Debug, Default)]
-pub(crate) struct Cursor {
-    /// Whether the `mouse_idle` timer has fired since the mouse was last used.
-    pub(super) idle: bool,
+pub(super) struct Cursor {
     hidden: bool,
     guards: Arc<()>,
 }
 
 impl Cursor {
-    pub(crate) fn is_visible(&self) -> bool {
+    pub(super) fn is_visible(&self) -> bool {
         !self.hidden
     }
 
-    pub(crate) fn keep_visible(&mut self, backend: &mut dyn Backend) -> CursorGuard {
+    pub(super) fn keep_visible(&mut self, backend: &mut dyn Backend) -> CursorGuard {
         self.show(backend, true);
         CursorGuard { _counted: Arc::clone(&self.guards) }
     }
 
-    pub(super) fn update(&mut self, backend: &mut dyn Backend) {
-        self.show(backend, !self.idle || Arc::strong_count(&self.guards) > 1);
+    pub(super) fn update(&mut self, backend: &mut dyn Backend, mouse_is_idle: bool) {
+        self.show(backend, !mouse_is_idle || Arc::strong_count(&self.guards) > 1);
     }
 
     pub(super) fn show(&mut self, backend: &mut dyn Backend, visible: bool) {

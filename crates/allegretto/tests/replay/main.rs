@@ -1,5 +1,8 @@
 //! Recording a run, and playing it back.
 
+mod interruptions;
+mod threads;
+
 use std::fs;
 use std::io::Cursor;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -265,7 +268,7 @@ fn any_changed_byte_is_noticed() {
             .unwrap_err();
         match index {
             ..14 => assert_eq!(error.to_string(), "bad: this is not an Allegretto recording"),
-            14..16 => assert!(matches!(error.fault(), ReplayFault::Newer(17 | 4097)), "{error}"),
+            14..16 => assert!(matches!(error.fault(), ReplayFault::Newer(18 | 4098)), "{error}"),
             _ => assert!(matches!(error.fault(), ReplayFault::Damaged { .. }), "{error}"),
         }
     }
@@ -354,4 +357,23 @@ fn a_viewer_can_pause_step_and_quit() {
     let stepped = paused.tap(Key::RIGHT).wait(SECOND).tap(Key::RIGHT).wait(SECOND);
     assert_eq!(watch(stepped.clone().quit()).len(), 6);
     assert_eq!(watch(stepped.tap(Key::SPACE)).len(), 40);
+}
+
+#[test]
+fn a_poll_in_a_watched_replay_returns_at_once_and_hands_out_nothing_before_its_turn() {
+    let clock = Clock::manual();
+    let builder = Runtime::builder().clock(&clock).replay(open(&one_second()).in_real_time());
+    let keys = Script::new().wait(ms(110)).tap(Key::SPACE);
+    let mut runtime = builder.build(Headless::scripted(keys)).unwrap();
+    let mut times = Vec::new();
+    for millis in 0..500 {
+        runtime.poll().unwrap();
+        assert_eq!(clock.now().as_duration(), ms(millis));
+        if let Some(step) = runtime.take(GAME) {
+            runtime.check_state(step.number).unwrap();
+            times.push(millis);
+        }
+        clock.advance(ms(1));
+    }
+    assert_eq!((times, runtime.playback().unwrap().paused), (vec![25, 50, 75, 100], true));
 }

@@ -2,23 +2,25 @@
 
 use std::collections::VecDeque;
 
-use crate::input::View;
+use allegretto_timer::{Account, Period};
+
+use crate::input::{Input, InputEvent, View};
+use crate::step::Step;
+use crate::switches::CatchUp;
 use crate::timers::TimerPlan;
-use crate::{Account, CatchUp, Input, Period, Step};
 
 /// The ticks that have left the queue and that the game has not taken yet.
 ///
 /// A loop may ignore a timer for a long time, so the backlog limit applies here once more.
 #[derive(Debug)]
 pub(crate) struct Flag {
-    pub(crate) name: String,
-    pub(crate) period: Period,
-    pub(crate) backlog: u32,
-    pub(crate) catch_up: CatchUp,
+    period: Period,
+    backlog: u32,
+    catch_up: CatchUp,
     /// How many steps were handed out.
-    pub(crate) steps: u64,
-    pub(super) on_game_clock: bool,
-    pub(super) view: View,
+    steps: u64,
+    on_game_clock: bool,
+    view: View,
     pending: VecDeque<Pending>,
     /// The sum of `folded` over `pending`.
     folded: u64,
@@ -48,9 +50,8 @@ struct Pending {
 }
 
 impl Flag {
-    pub(super) fn new(plan: &TimerPlan) -> Self {
+    pub(crate) fn new(plan: &TimerPlan) -> Self {
         Self {
-            name: plan.name.clone(),
             period: plan.period,
             backlog: plan.backlog,
             catch_up: CatchUp::Bounded,
@@ -68,16 +69,47 @@ impl Flag {
         }
     }
 
-    pub(super) fn begin_turn(&mut self) {
+    pub(crate) fn steps(&self) -> u64 {
+        self.steps
+    }
+
+    pub(crate) fn is_on_game_clock(&self) -> bool {
+        self.on_game_clock
+    }
+
+    pub(crate) fn set_catch_up(&mut self, catch_up: CatchUp) {
+        self.catch_up = catch_up;
+    }
+
+    pub(crate) fn input(&mut self, event: InputEvent, paused: bool) {
+        self.view.apply(event, paused && self.on_game_clock);
+    }
+
+    /// The key that opened a pause menu must not also close it, nor open it again afterwards.
+    pub(crate) fn begin_pause(&mut self) {
+        if self.on_game_clock { self.view.forget_presses() } else { self.view.forget_used() }
+    }
+
+    /// Notes that the game has had a step, and with it the input so far.
+    pub(crate) fn mark_input_used(&mut self) {
+        self.view.mark_used();
+    }
+
+    /// Whether it will give no step until it is raised, forced or adjusted.
+    pub(crate) fn is_lowered(&self) -> bool {
+        self.pending.is_empty() && self.adjustment <= 0 && self.forced.is_none()
+    }
+
+    pub(crate) fn begin_turn(&mut self) {
         self.taken_this_turn = 0;
         self.forced = self.forced.and(Some(Forced::Earlier));
     }
 
-    pub(super) fn retune(&mut self, period: Period, backlog: u32) {
+    pub(crate) fn retune(&mut self, period: Period, backlog: u32) {
         (self.period, self.backlog) = (period, backlog);
     }
 
-    pub(super) fn raise(&mut self, count: i64, missed: u64) {
+    pub(crate) fn raise(&mut self, count: i64, missed: u64) {
         self.account.due += 1 + missed;
         let full = self.pending.len() >= self.backlog as usize;
         let replaced = self.pending.pop_back_if(|_| full).map(|last| last.folded + 1);
@@ -89,7 +121,7 @@ impl Flag {
         });
     }
 
-    pub(super) fn adjust(&mut self, steps: i64) {
+    pub(crate) fn adjust(&mut self, steps: i64) {
         self.adjustment = self.adjustment.saturating_add(steps);
     }
 
@@ -99,7 +131,7 @@ impl Flag {
 
     /// No more than a backlog's worth of steps comes between two waits, so input and quit are served
     /// however much is owed.
-    pub(super) fn take(&mut self, paused: bool) -> Option<Step> {
+    pub(crate) fn take(&mut self, paused: bool) -> Option<Step> {
         self.hold_back();
         let forced = self.forced.take().is_some();
         let owed = self.owed(paused);
@@ -138,7 +170,7 @@ impl Flag {
     }
 
     /// Whether a step was just forced, or the game is taking steps and has not had them all.
-    pub(super) fn is_behind(&self, paused: bool) -> bool {
+    pub(crate) fn is_behind(&self, paused: bool) -> bool {
         self.forced == Some(Forced::ThisTurn) || (self.taken_this_turn > 0 && self.owed(paused) > 0)
     }
 

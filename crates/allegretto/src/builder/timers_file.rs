@@ -1,0 +1,29 @@
+//! The calls on a timers file that need to know a game's timers.
+
+use super::Builder;
+use crate::tuning::{Setting, TimersFile, TuningError};
+
+impl TimersFile {
+    /// What the file sets, in order, with each value's text as it stands. Only the names are checked,
+    /// against the timers that `game` has.
+    pub fn values_as_written<T>(&self, game: &Builder<T>) -> Result<Vec<Setting>, TuningError> {
+        self.list(&game.options.settings)
+    }
+
+    /// Checks every name and value against the timers that `game` has.
+    pub fn check<T>(&self, game: &Builder<T>) -> Result<(), TuningError> {
+        self.apply(&mut game.options.settings.clone())
+    }
+
+    /// Checks `name` and `value` against the timers that `game` has, and then rewrites that one value,
+    /// or adds it. Comments and layout stay. Other mistakes in the file do not stand in the way.
+    /// Gives the setting as it was understood.
+    pub fn set<T>(
+        &mut self,
+        game: &Builder<T>,
+        name: &str,
+        value: &str,
+    ) -> Result<Setting, TuningError> {
+        self.rewrite(game.options.settings.clone(), name, value)
+    }
+}

@@ -1,0 +1,151 @@
+//! Making a turn: writing down what has arrived.
+
+use allegretto_timer::{EventQueue, QueueEvent, Tick};
+
+use super::{Arrivals, Core};
+use crate::input::InputEvent;
+use crate::switches::Pacing;
+use crate::timer_table::TimerTable;
+use crate::timers::TimerId;
+use crate::turn::{ClockState, Entry, Times, Turn, WaitRequest};
+
+/// A turn that is being made.
+struct Draft<'a, T> {
+    timers: &'a mut TimerTable,
+    queue: &'a mut EventQueue<T>,
+    entries: &'a mut Vec<Entry<T>>,
+    /// The game clock as the game will know it once it has the entries so far.
+    known: ClockState,
+    has_tick: bool,
+}
+
+impl Core {
+    /// Fills `turn`, which may be left with no entries.
+    pub(crate) fn make_turn<T>(
+        &mut self,
+        timers: &mut TimerTable,
+        arrivals: Arrivals<'_, T>,
+        request: WaitRequest,
+        turn: &mut Turn<T>,
+    ) {
+        // The turn that reached the time limit let the game have its last ticks.
+        if let Some(times) = self.final_times {
+            turn.times = times;
+            return turn.entries.push(Entry::Quit);
+        }
+        // Read first, so that every tick that was due by the limit is in this turn.
+        let out_of_time = self.time_limit.is_some() && self.is_out_of_time(timers.clock().now());
+
+        let Arrivals { queue, input, adjustment, quit } = arrivals;
+        let quit = quit || input.iter().any(|&event| self.asks_to_quit(event));
+        let (entries, known) = (&mut turn.entries, request.known);
+        let mut draft = Draft { timers, queue, entries, known, has_tick: false };
+        self.collect_queue(&mut draft);
+        self.collect_input(input, &mut draft);
+        let Draft { timers, queue, entries, has_tick, .. } = draft;
+        entries.extend((adjustment != 0).then_some(Entry::Adjust(adjustment)));
+
+        let now = timers.clock().now();
+        if has_tick || (self.switches.pacing == Pacing::EventDriven && !entries.is_empty()) {
+            self.frames.mark_stale(now);
+        }
+        if let Some(due) = self.frames.take_due(now, request.fast_forward, || queue.next_deadline())
+        {
+            entries.extend(due.after_gap.then_some(Entry::Gap));
+            entries.push(Entry::Frame { blend: blend(timers, queue) });
+        }
+        if quit || (out_of_time && entries.is_empty()) {
+            entries.push(Entry::Quit);
+        }
+        let game_clock = timers.game_clock();
+        let played = game_clock.now() - self.game_start;
+        turn.times = Times::new(now - self.start, played, game_clock.time_paused());
+        self.final_times = out_of_time.then_some(turn.times);
+    }
+
+    fn collect_queue<T>(&mut self, draft: &mut Draft<'_, T>) {
+        let Draft { timers, queue, entries, known, has_tick } = draft;
+        let mut may_be_out_of_date = known.paused;
+        for event in queue.drain() {
+            match event {
+                QueueEvent::Tick(tick) => {
+                    let timer = collect_tick(tick, timers, entries);
+                    self.mouse_is_idle |= timer == Some(TimerId::MOUSE_IDLE);
+                    *has_tick = true;
+                }
+                QueueEvent::User(event) => entries.push(Entry::User(event.value)),
+                // Each change is of the speed or of the pause, unless so many came that they merged.
+                QueueEvent::Clock(change) => {
+                    if change.speed == known.speed {
+                        known.paused = change.paused;
+                        entries.push(Entry::Paused(change.paused));
+                    } else {
+                        known.speed = change.speed;
+                        entries.push(Entry::Speed(change.speed));
+                    }
+                    may_be_out_of_date = true;
+                }
+                _ => {}
+            }
+        }
+        // Merged changes can hide a pause or its end, so the clock itself has the last word.
+        if may_be_out_of_date && timers.game_clock().is_paused() != known.paused {
+            known.paused = !known.paused;
+            entries.push(Entry::Paused(known.paused));
+        }
+    }
+
+    fn collect_input<T>(&mut self, input: &mut Vec<InputEvent>, draft: &mut Draft<'_, T>) {
+        let mut mouse_used = false;
+        for event in input.drain(..) {
+            self.devices.filter(event, |event| draft.entries.push(Entry::Input(event)));
+            mouse_used |= event.is_mouse_activity();
+            if self.focus.apply(event) {
+                let now = draft.timers.clock().now();
+                self.follow_state(draft.timers, now);
+                // The pause or resume takes its place among the presses around it.
+                self.collect_queue(draft);
+            }
+        }
+        if mouse_used {
+            let timer = &draft.timers[TimerId::MOUSE_IDLE].timer;
+            timer.restart();
+            if draft.queue.account_of(timer).pending > 0 {
+                // It fired since the queue was drained; its tick must not hide the cursor next turn.
+                self.collect_queue(draft);
+            }
+            self.mouse_is_idle = false;
+        }
+    }
+}
+
+/// Gives the timer that ticked.
+fn collect_tick<T>(
+    tick: Tick,
+    timers: &mut TimerTable,
+    entries: &mut Vec<Entry<T>>,
+) -> Option<TimerId> {
+    let Tick { source, count, missed, period, late, .. } = tick;
+    let timer = timers.of_source(source)?;
+    let row = &mut timers[timer];
+    let backlog = row.timer.backlog();
+    if row.report(period, backlog) {
+        entries.push(Entry::Timer { timer, period, backlog });
+    }
+    entries.push(Entry::Tick { timer, count, missed });
+    row.lateness.record(late);
+    tracing::trace!(
+        name: "tick", target: "allegretto::tick",
+        timer = row.timer.name(), count, late_ns = late.as_nanos() as u64,
+        "tick"
+    );
+    Some(timer)
+}
+
+fn blend<T>(timers: &TimerTable, queue: &EventQueue<T>) -> u16 {
+    let game = &timers[TimerId::GAME].timer;
+    let phase = game.phase();
+    // If a tick fell due since the queue was drained, the phase has wrapped ahead of its step.
+    let wrapped = queue.account_of(game).pending > 0;
+    if wrapped { u16::MAX } else { (phase * f64::from(u16::MAX)).round() as u16 }
+}

@@ -1,0 +1,181 @@
+//! What a driver has to look at, because it does not come through the queue: the backend, the
+//! handle, signals and the timers file.
+
+use std::time::Duration;
+
+use allegretto_timer::{Clock, Period, Time};
+
+use super::Wake;
+use super::cursor::{Cursor, CursorGuard};
+use super::quit_watch::QuitWatch;
+use crate::backend::{Backend, NextInput, Pump};
+use crate::handle::Handle;
+use crate::input::InputEvent;
+use crate::tuning::{Settings, Watch};
+
+/// How often to look at what cannot wake the loop, when nothing is urgent.
+const SLOW_LOOK: Duration = Duration::from_millis(100);
+
+/// How long a wait may sleep, and how long the loop may run.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Limits {
+    pub(crate) pump_interval: Duration,
+    pub(crate) quit_after: Duration,
+    /// A test that is still running this long after the start has gone wrong.
+    pub(crate) patience: Duration,
+}
+
+pub(crate) struct Outside {
+    clock: Clock,
+    /// When the timers started.
+    start: Time,
+    limits: Limits,
+    backend: Box<dyn Backend>,
+    display_period: Option<Period>,
+    /// Input that was pumped and is not in a turn yet.
+    pub(super) input: Vec<InputEvent>,
+    last_look: Time,
+    cursor: Cursor,
+    handle: Handle,
+    /// A replay quits where the recorded run did, so its handle can only abort.
+    obeys_handle: bool,
+    quit_watch: QuitWatch,
+    timers_file: Option<Watch>,
+}
+
+impl Outside {
+    pub(crate) fn new(
+        clock: Clock,
+        limits: Limits,
+        backend: Box<dyn Backend>,
+        handle: Handle,
+        quit_watch: QuitWatch,
+    ) -> Self {
+        Self {
+            start: Time::ZERO,
+            last_look: Time::ZERO,
+            clock,
+            limits,
+            display_period: backend.display_period(),
+            backend,
+            input: Vec::with_capacity(64),
+            cursor: Cursor::default(),
+            handle,
+            obeys_handle: false,
+            quit_watch,
+            timers_file: None,
+        }
+    }
+
+    pub(super) fn start_live(&mut self, start: Time, timers_file: Option<Watch>) {
+        (self.start, self.obeys_handle, self.timers_file) = (start, true, timers_file);
+    }
+
+    pub(super) fn start_playback(&mut self) {
+        self.start = self.clock.now();
+    }
+
+    pub(super) fn clock(&self) -> &Clock {
+        &self.clock
+    }
+
+    pub(super) fn handle(&self) -> &Handle {
+        &self.handle
+    }
+
+    pub(super) fn display_period(&self) -> Option<Period> {
+        self.display_period
+    }
+
+    /// Pumps the backend, and says whether there is anything to act on.
+    pub(super) fn look(&mut self) -> bool {
+        self.backend.pump(&mut Pump::new(&self.clock, self.start, &mut self.input));
+        self.last_look = self.clock.now();
+        if self.quit_watch.look(self.last_look) {
+            self.handle.quit();
+        }
+        self.has_news()
+    }
+
+    pub(super) fn has_news(&self) -> bool {
+        let handle = &self.handle;
+        !self.input.is_empty()
+            || if self.obeys_handle { handle.has_request() } else { handle.is_aborted() }
+            || self.quit_watch.has_fired()
+            || self.timers_file.as_ref().is_some_and(Watch::has_news)
+    }
+
+    pub(super) fn last_look(&self) -> Time {
+        self.last_look
+    }
+
+    pub(super) fn is_time_to_pump(&self) -> bool {
+        self.clock.now() >= self.last_look + self.limits.pump_interval
+    }
+
+    /// How to wait for a turn that is `due`, or for input. In the background, input is not urgent.
+    pub(super) fn wake(&self, due: Option<Time>, in_background: bool) -> Wake {
+        let mut wake = Wake {
+            at: due.unwrap_or(Time::MAX),
+            look_every: if self.quit_watch.is_watching() { SLOW_LOOK } else { Duration::MAX },
+        };
+        let interval = self.limits.pump_interval;
+        match self.backend.next_input() {
+            NextInput::At(elapsed) => wake.at = wake.at.min(self.start + elapsed),
+            NextInput::Never => {}
+            NextInput::Unknown if in_background => wake.look_every = SLOW_LOOK.max(interval),
+            NextInput::Unknown => wake.look_every = wake.look_every.min(interval),
+        }
+        wake
+    }
+
+    pub(super) fn has_no_more_input(&self) -> bool {
+        self.backend.next_input() == NextInput::Never
+    }
+
+    /// Whether a signal has come, or the watched process has died.
+    pub(super) fn is_told_to_quit(&self) -> bool {
+        self.quit_watch.has_fired()
+    }
+
+    pub(super) fn take_new_settings(&self) -> Option<Settings> {
+        self.timers_file.as_ref()?.take_news()
+    }
+
+    pub(super) fn quit_after(&self) -> Duration {
+        self.limits.quit_after
+    }
+
+    pub(super) fn has_time_limit(&self) -> bool {
+        self.limits.quit_after != Duration::MAX
+    }
+
+    /// Whether a test has run on for too long after its script.
+    pub(super) fn is_out_of_patience(&self) -> bool {
+        !self.has_time_limit() && self.clock.now() - self.start > self.limits.patience
+    }
+
+    pub(super) fn update_cursor(&mut self, mouse_is_idle: bool) {
+        self.cursor.update(&mut *self.backend, mouse_is_idle);
+    }
+
+    pub(crate) fn keep_cursor_visible(&mut self) -> CursorGuard {
+        self.cursor.keep_visible(&mut *self.backend)
+    }
+
+    pub(crate) fn is_cursor_visible(&self) -> bool {
+        self.cursor.is_visible()
+    }
+
+    pub(crate) fn set_text_input(&mut self, on: bool) {
+        self.backend.set_text_input(on);
+    }
+}
+
+/// This also runs when the game panics, so workers stop and the player is never left without a cursor.
+impl Drop for Outside {
+    fn drop(&mut self) {
+        self.handle.quit();
+        self.cursor.show(&mut *self.backend, true);
+    }
+}

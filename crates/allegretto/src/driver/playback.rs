@@ -1,0 +1,287 @@
+//! The playback driver: turns from a recording, at the pace of whoever watches.
+
+use std::collections::VecDeque;
+use std::time::{Duration, Instant};
+
+use allegretto_timer::{EventQueue, ManualClock, PauseGuard, QueueEvent, Time};
+
+use super::Wake;
+use super::outside::Outside;
+use super::viewer::{Playback, Viewer};
+use crate::message::Messages;
+use crate::replay::{EventCodec, Player, Upcoming};
+use crate::stop::Stop;
+use crate::switches::Switches;
+use crate::timer_table::TimerTable;
+use crate::turn::{Entry, Turn};
+
+/// How long the game's own threads get to emit again an event that was not stored.
+const WORKER_PATIENCE: Duration = Duration::from_secs(30);
+
+/// How long they get once the handle has asked to quit. The thread that asked may just be early.
+const QUITTING_PATIENCE: Duration = Duration::from_secs(1);
+
+/// A wait is never longer than this. A [driven](allegretto_timer::Clock::driven) clock has to hear from its owner.
+const LONGEST_WAIT: Duration = Duration::from_millis(100);
+
+/// With this many values emitted ahead of their turns, the game's event sources are refused.
+const MAX_EMITTED: usize = 4096;
+
+#[derive(Debug)]
+pub(crate) struct PlaybackSource<T> {
+    pub(crate) player: Player,
+    pub(super) switches: Switches,
+    viewer: Viewer,
+    /// The game's root clock, which is moved to each turn's time.
+    clock: ManualClock,
+    /// Held while the recorded game clock was paused.
+    pause: Option<PauseGuard>,
+    /// `None` if the recording has only the times of user events, and not their values.
+    events: Option<EventCodec<T>>,
+    /// What the game's threads have emitted again, oldest first.
+    emitted: VecDeque<T>,
+    awaited: Option<Awaited>,
+    messages: Messages,
+    hosted: bool,
+    between_turns: bool,
+}
+
+/// The turn under way cannot go on until a thread emits a value.
+#[derive(Clone, Copy, Debug)]
+struct Awaited {
+    since: Instant,
+    quitting_since: Option<Instant>,
+}
+
+impl<T> PlaybackSource<T> {
+    /// `timers` is on `clock`. They feed no queue, and run only for the game to read.
+    pub(crate) fn start(
+        player: Player,
+        events: Option<EventCodec<T>>,
+        clock: ManualClock,
+        timers: &TimerTable,
+        outside: &mut Outside,
+        switches: Switches,
+        messages: Messages,
+    ) -> Self {
+        clock.start_together(&Vec::from_iter(timers.timers()));
+        outside.start_playback();
+        let now = outside.clock().now();
+        Self {
+            viewer: Viewer::new(player.is_in_real_time(), now, now + outside.quit_after()),
+            player,
+            switches,
+            clock,
+            pause: None,
+            events,
+            emitted: VecDeque::new(),
+            awaited: None,
+            messages,
+            hosted: false,
+            between_turns: false,
+        }
+    }
+
+    pub(crate) fn state(&self) -> Playback {
+        self.viewer.playback()
+    }
+
+    /// Whether nobody would see the frame of the last turn.
+    pub(crate) fn is_skipping_frames(&self) -> bool {
+        self.viewer.is_skipping_frames()
+    }
+
+    /// Whether the last poll came before its turn. The recorded run had no such poll, so the game
+    /// must get nothing from it.
+    pub(crate) fn is_between_turns(&self) -> bool {
+        self.between_turns
+    }
+
+    /// Whether the viewer ended the replay before the recording did.
+    pub(crate) fn was_cut_short(&self) -> bool {
+        self.viewer.has_quit()
+    }
+
+    pub(super) fn set_hosted(&mut self) {
+        self.hosted = true;
+    }
+
+    /// Whether a poll has to get its turn, even if that means waiting for a thread. A host's polls
+    /// never wait, since the thread could be the host's own.
+    pub(super) fn makes_polls_wait(&self) -> bool {
+        !self.hosted && (!self.player.is_in_real_time() || self.player.upcoming() == Upcoming::Now)
+    }
+
+    pub(super) fn awaits_thread(&self) -> bool {
+        self.awaited.is_some()
+    }
+
+    pub(super) fn wake(&mut self, outside: &Outside) -> Wake {
+        let now = outside.clock().now();
+        let rest = match self.player.upcoming() {
+            _ if self.awaits_thread() => Duration::MAX,
+            Upcoming::Now => Duration::ZERO,
+            Upcoming::At(time) => self.viewer.time_until(time, now),
+        };
+        if rest.is_zero() {
+            return Wake::NOW;
+        }
+        outside.wake(Some((now + rest.min(LONGEST_WAIT)).min(self.viewer.limit())), false)
+    }
+
+    /// Says whether `turn` is complete. If not, it may hold the first part of one.
+    pub(super) fn try_turn(
+        &mut self,
+        queue: &mut EventQueue<T>,
+        outside: &mut Outside,
+        timers: &TimerTable,
+        turn: &mut Turn<T>,
+    ) -> Result<bool, Stop> {
+        let complete = self.continue_turn(queue, outside, timers, turn);
+        self.between_turns = matches!(complete, Ok(false));
+        complete
+    }
+
+    fn continue_turn(
+        &mut self,
+        queue: &mut EventQueue<T>,
+        outside: &mut Outside,
+        timers: &TimerTable,
+        turn: &mut Turn<T>,
+    ) -> Result<bool, Stop> {
+        // Read first: a thread that has gone has said all that it will.
+        let has_threads = queue.has_event_sources();
+        if has_threads {
+            self.take_emitted(queue);
+        }
+        if !self.follow_viewer(outside) {
+            if self.awaits_thread() {
+                self.give_up_on_thread(timers);
+            }
+            return Err(if outside.handle().is_aborted() { Stop::Aborted } else { Stop::Quit });
+        }
+        if !self.awaits_thread() && !self.begin_turn(outside.last_look(), timers, turn)? {
+            return Ok(false);
+        }
+        while let Some(needs_value) = self.player.next_entry_needs_value() {
+            if needs_value && self.events.is_none() && self.emitted.is_empty() {
+                return self.await_thread(has_threads, outside, timers).map(|()| false);
+            }
+            let entry = self.player.take_entry()?;
+            self.follow(&entry, timers);
+            turn.entries.push(entry.try_map(|stored| self.user_event(&stored))?);
+            self.awaited = None;
+        }
+        self.viewer.played(&turn.entries);
+        Ok(true)
+    }
+
+    /// Says whether the job should go on.
+    pub(super) fn look_while_loading(&mut self, outside: &mut Outside, pump: bool) -> bool {
+        if pump {
+            outside.look();
+        }
+        self.follow_viewer(outside)
+    }
+
+    /// Takes the live input, and says whether to go on.
+    fn follow_viewer(&mut self, outside: &mut Outside) -> bool {
+        self.viewer.watch_until(outside.last_look());
+        outside.input.drain(..).for_each(|event| self.viewer.apply(event));
+        // Not the handle's quit: the recording has that in its place, and a thread could be early.
+        if outside.is_told_to_quit() || outside.handle().is_aborted() {
+            self.viewer.quit();
+        }
+        !self.viewer.has_quit()
+    }
+
+    /// Begins the next turn if it is time to, and says whether it was.
+    fn begin_turn(
+        &mut self,
+        now: Time,
+        timers: &TimerTable,
+        turn: &mut Turn<T>,
+    ) -> Result<bool, Stop> {
+        if let Upcoming::At(time) = self.player.upcoming()
+            && !self.viewer.time_until(time, now).is_zero()
+        {
+            self.clock.advance(Duration::ZERO);
+            return Ok(false);
+        }
+        let step = timers.game_steps();
+        let Some(times) = self.player.begin_turn(step)? else {
+            let name = self.player.name();
+            self.messages.inform(format!("{name}: the recording was cut off after step {step}"));
+            return Err(Stop::Quit);
+        };
+        turn.times = times;
+        self.viewer.begin_turn(times.now());
+        self.clock.advance_to(times.now());
+        Ok(true)
+    }
+
+    /// Keeps the clocks and timers as they were, for animations, sound and the overlay.
+    fn follow(&mut self, entry: &Entry<Vec<u8>>, timers: &TimerTable) {
+        match *entry {
+            Entry::Paused(paused) => self.pause = paused.then(|| timers.game_clock().pause()),
+            Entry::Speed(speed) => timers.game_clock().set_speed(speed),
+            Entry::Timer { timer, period, backlog } => {
+                timers[timer].timer.steer(period);
+                timers[timer].timer.set_backlog(backlog);
+            }
+            _ => {}
+        }
+    }
+
+    /// Empties the queue, so that only a new value wakes it. Stored values take the place of these.
+    fn take_emitted(&mut self, queue: &mut EventQueue<T>) {
+        if self.events.is_some() {
+            return queue.flush();
+        }
+        self.emitted.extend(queue.drain().filter_map(QueueEvent::into_value));
+        queue.set_refusing(self.emitted.len() >= MAX_EMITTED);
+    }
+
+    fn user_event(&mut self, stored: &[u8]) -> Result<T, Stop> {
+        let value = match (&self.events, stored) {
+            (Some(codec), [_, ..]) => {
+                codec.decode(stored).map_err(|error| format!("a user event does not fit: {error}"))
+            }
+            (None, []) => self.emitted.pop_front().ok_or_else(|| NO_THREAD.into()),
+            (Some(_), []) => Err("it was made without `recorded_events`".into()),
+            (None, [_, ..]) => Err("it was made with `recorded_events`".into()),
+        };
+        value.map_err(|cause| self.player.mismatch(cause))
+    }
+
+    /// Fails once there is no point in waiting any longer.
+    fn await_thread(
+        &mut self,
+        has_threads: bool,
+        outside: &Outside,
+        timers: &TimerTable,
+    ) -> Result<(), Stop> {
+        let now = Instant::now();
+        let awaited = self.awaited.get_or_insert(Awaited { since: now, quitting_since: None });
+        if !has_threads || now - awaited.since > WORKER_PATIENCE {
+            return Err(self.player.mismatch(NO_THREAD.into()));
+        }
+        if outside.handle().is_quitting()
+            && now - *awaited.quitting_since.get_or_insert(now) > QUITTING_PATIENCE
+        {
+            self.viewer.quit();
+            self.give_up_on_thread(timers);
+            return Err(Stop::Quit);
+        }
+        Ok(())
+    }
+
+    fn give_up_on_thread(&self, timers: &TimerTable) {
+        let (name, step) = (self.player.name(), timers.game_steps());
+        self.messages.warn(format!(
+            "{name}: the replay quits after step {step}, while it waits for a thread to emit a user event"
+        ));
+    }
+}
+
+const NO_THREAD: &str = "no thread emitted a user event that it has";

@@ -1,0 +1,80 @@
+//! The choices that a game makes about its loop, and can change while it runs.
+
+use allegretto_timer::Period;
+
+/// What ends a wait, and when a frame is due. A [frame cap](crate::Runtime::set_frame_cap) limits each.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Pacing {
+    /// Sleeps until something happens, and draws after it, as a tool or a board game would. The
+    /// `game`, `menu` and `second` timers rest; your own run on.
+    EventDriven,
+    /// Sleeps until the next tick or event. Draws at the frame cap, or with no cap after each tick.
+    #[default]
+    TimerPaced,
+    /// Never sleeps unless there is a frame cap, and draws after every wait. On a manual clock each
+    /// wait takes a millisecond.
+    FreeRunning,
+}
+
+/// What the loop does while its window is out of focus or minimised.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum FocusPolicy {
+    /// Pauses the game clock, rests the menu timer, draws nothing, and looks for input only every
+    /// 100 ms. Coming back ends this pause and no other.
+    #[default]
+    Pause,
+    /// Keeps stepping, and draws nothing. A network game needs this.
+    Simulate,
+    /// Changes nothing.
+    CarryOn,
+}
+
+/// What becomes of the `game` timer's ticks when the game falls behind.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum CatchUp {
+    /// Ticks over the backlog limit are missed, so the game slows down.
+    #[default]
+    Bounded,
+    /// Every tick gets its step, as network play and cutscenes need. A catch-up longer than the
+    /// backlog is marked as [fast-forward](crate::Step::fast_forward), draws ten frames a second, and
+    /// still serves input and quit after each backlog's worth of steps.
+    Unbounded,
+}
+
+/// The limit on the frame rate.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum FrameCap {
+    /// The display's refresh rate, and no cap where there is no display.
+    #[default]
+    Display,
+    Off,
+    Rate(Period),
+}
+
+impl FrameCap {
+    pub(crate) fn period(self, display: Option<Period>) -> Option<Period> {
+        match self {
+            Self::Display => display,
+            Self::Off => None,
+            Self::Rate(period) => Some(period),
+        }
+    }
+}
+
+impl From<Option<Period>> for FrameCap {
+    fn from(cap: Option<Period>) -> Self {
+        cap.map_or(Self::Off, Self::Rate)
+    }
+}
+
+/// The switches that decide how turns are made. A replay keeps them only to give them back.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Switches {
+    pub(crate) pacing: Pacing,
+    pub(crate) frame_cap: FrameCap,
+    pub(crate) focus_policy: FocusPolicy,
+    pub(crate) confirm_close: bool,
+}

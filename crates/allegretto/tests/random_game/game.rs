@@ -1,0 +1,201 @@
+//! A game that makes the calls that it is given, and writes down all that a replay must reproduce.
+
+use std::fmt::Debug;
+use std::task::Waker;
+
+use allegretto::*;
+
+use crate::calls::{Call, Shared};
+use crate::script::TIMERS;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Saw {
+    Step(Option<Box<Step>>),
+    Text(String),
+}
+
+pub(crate) struct Game {
+    runtime: Runtime<u8>,
+    notes: Notes,
+    threads: Threads,
+    pauses: Vec<PauseGuard>,
+    cursor: Option<CursorGuard>,
+}
+
+#[derive(Default)]
+struct Notes(Vec<Saw>);
+
+/// All that other threads could hold.
+struct Threads {
+    is_live: bool,
+    handle: Handle,
+    source: EventSource<u8>,
+    clock: Clock,
+    game_clock: ChildClock,
+    timers: Vec<Timer>,
+    pauses: Vec<PauseGuard>,
+}
+
+impl Game {
+    pub(crate) fn play(mut runtime: Runtime<u8>, calls: &[Call]) -> Vec<Saw> {
+        let threads = Threads {
+            is_live: runtime.playback().is_none(),
+            handle: runtime.handle(),
+            source: runtime.event_source(),
+            clock: runtime.clock().clone(),
+            game_clock: runtime.game_clock().clone(),
+            timers: runtime.timers().cloned().collect(),
+            pauses: Vec::new(),
+        };
+        let mut game =
+            Self { runtime, notes: Notes::default(), threads, pauses: Vec::new(), cursor: None };
+        calls.iter().for_each(|call| game.call(call));
+
+        let Self { runtime, mut notes, .. } = game;
+        let report = runtime.report();
+        assert!(report.timers.iter().all(|timer| timer.account.is_balanced()), "{report}");
+        notes.note(Vec::from_iter(report.timers.iter().map(|timer| timer.account)));
+        notes.note((report.steps, report.frames, report.state_hash, report.dropped_events));
+        notes.note(runtime.finish().map(drop));
+        notes.0
+    }
+
+    fn call(&mut self, call: &Call) {
+        let Self { runtime, notes, threads, .. } = self;
+        match *call {
+            Call::Wait => notes.note(runtime.wait()),
+            Call::Poll => notes.note(runtime.poll()),
+            Call::WaitFor(name) => {
+                let result = runtime.wait_for(name);
+                notes.note(result.as_ref().err());
+                notes.step(result.ok());
+            }
+            Call::NextWake => _ = runtime.next_wake(Waker::noop()),
+            Call::Dispatch => {
+                let result = runtime.dispatch(notes);
+                notes.note(result);
+            }
+            Call::Take(name) => notes.step(runtime.take(name)),
+            Call::TakeAll(name) => {
+                std::iter::from_fn(|| runtime.take(name)).for_each(|step| notes.step(Some(step)))
+            }
+            Call::NextEvent => notes.note(runtime.next_event()),
+            Call::TakeFrame => notes.frame(runtime.take_frame()),
+            Call::Force(name) => runtime.force(name),
+            Call::Discard(name) => runtime.discard(name),
+            Call::RunSteps(steps) => runtime.run_steps(steps, |step| notes.step(Some(step))),
+            Call::CheckState => {
+                let result = runtime.check_state(notes.0.len() as u64);
+                notes.note(result);
+            }
+            Call::Load(ref items) => {
+                let job = |loading: &mut Loading<'_>| {
+                    items.iter().enumerate().try_for_each(|(index, meanwhile)| {
+                        threads.call_if_live(meanwhile);
+                        notes.note(index);
+                        loading.progress("items", index, items.len())
+                    })
+                };
+                let result = runtime.load(|_| Ok(()), job);
+                notes.note(result);
+            }
+            Call::Loop { times, paused, ref calls } => {
+                let _pause = paused.then(|| runtime.pause());
+                (0..times).flat_map(|_| calls).for_each(|call| self.call(call));
+            }
+            Call::Pause => self.pauses.push(runtime.pause()),
+            Call::DropPause => self.pauses.clear(),
+            Call::KeepCursor => {
+                self.cursor = self.cursor.is_none().then(|| runtime.keep_cursor_visible())
+            }
+            Call::SetPacing(pacing) => runtime.set_pacing(pacing),
+            Call::SetFrameCap(cap) => runtime.set_frame_cap(cap),
+            Call::SetFocusPolicy(policy) => runtime.set_focus_policy(policy),
+            Call::SetCatchUp(catch_up) => runtime.set_catch_up(catch_up),
+            Call::SetConfirmClose(confirm) => runtime.set_confirm_close(confirm),
+            Call::SetTextInput(on) => runtime.set_text_input(on),
+            Call::RequestFrame => runtime.request_frame(),
+            Call::Quit => notes.note(runtime.quit()),
+            Call::Fail => notes.note(runtime.fail("the game's own error")),
+            Call::Own(ref call) => threads.call(call),
+            Call::Outside(ref call) => threads.call_if_live(call),
+        }
+        let runtime = &self.runtime;
+        self.notes.note((
+            [runtime.elapsed(), runtime.time_played(), runtime.time_paused()],
+            (runtime.mouse_idle_time(), runtime.is_paused(), runtime.speed()),
+            (runtime.pacing(), runtime.frame_cap(), runtime.focus_policy()),
+        ));
+    }
+}
+
+impl Threads {
+    fn call_if_live(&mut self, call: &Shared) {
+        if self.is_live {
+            self.call(call);
+        }
+    }
+
+    fn call(&mut self, call: &Shared) {
+        let timer = |name| &self.timers[TIMERS.iter().position(|&own| own == name).unwrap()];
+        match *call {
+            Shared::Stall(duration) => self.clock.stall(duration),
+            Shared::Emit(value) => _ = self.source.emit(value),
+            Shared::Pause => self.pauses.push(self.handle.pause()),
+            Shared::DropPause => self.pauses.clear(),
+            Shared::Speeds(count) => (0..count).for_each(|index| {
+                self.game_clock.set_speed(Speed::from_fraction(1 + index % 3, 2))
+            }),
+            Shared::Adjust(steps) => self.handle.adjust_steps(steps),
+            Shared::Steer(name, period) => timer(name).steer(period),
+            Shared::SetPeriod(name, period) => timer(name).set_period(period),
+            Shared::SetBacklog(name, limit) => timer(name).set_backlog(limit),
+            Shared::SetCount(name, count) => timer(name).set_count(count),
+            Shared::Restart(name) => timer(name).restart(),
+            Shared::Stop(name) => timer(name).stop(),
+            Shared::Resume(name) => timer(name).resume(),
+            Shared::Quit => self.handle.quit(),
+            Shared::Abort => self.handle.abort(),
+        }
+    }
+}
+
+impl Notes {
+    fn note(&mut self, what: impl Debug) {
+        self.0.push(Saw::Text(format!("{what:?}")));
+    }
+
+    fn step(&mut self, step: Option<Step>) {
+        self.0.push(Saw::Step(step.map(Box::new)));
+    }
+
+    fn frame(&mut self, frame: Option<Frame>) {
+        self.note(frame.map(|frame| (frame.number, frame.blend, frame.delta, frame.game_delta)));
+    }
+}
+
+impl App<u8> for Notes {
+    fn event(&mut self, _: &mut Runtime<u8>, event: Event<u8>) -> Result<(), Stop> {
+        self.note(event);
+        Ok(())
+    }
+
+    fn step(&mut self, _: &mut Runtime<u8>, step: &Step) -> Result<(), Stop> {
+        Notes::step(self, Some(step.clone()));
+        Ok(())
+    }
+
+    fn timer(&mut self, runtime: &mut Runtime<u8>, name: &str, step: &Step) -> Result<(), Stop> {
+        self.note(name);
+        App::step(self, runtime, step)
+    }
+
+    fn draw(&mut self, _: &mut Runtime<u8>, frame: &Frame) -> Result<(), Stop> {
+        self.frame(Some(*frame));
+        Ok(())
+    }
+
+    fn shutdown(&mut self, _: &mut Runtime<u8>) {
+        self.note("shut down");
+    }
+}
