@@ -17,7 +17,7 @@ use crate::driver::Limits;
 use crate::message::{Message, Messages};
 use crate::replay::{EventCodec, Replay};
 use crate::runtime::Runtime;
-use crate::switches::{FocusPolicy, Pacing};
+use crate::switches::{FocusPolicy, FrameTiming, Pacing};
 use crate::timers::{TimerOptions, TimerPlan};
 use crate::tuning::{Setting, Settings, Tuning, TuningError};
 
@@ -129,6 +129,23 @@ impl<T> Builder<T> {
     /// refresh rate, and no cap without a display.
     pub fn frame_cap(mut self, cap: impl Into<Option<Period>>) -> Self {
         self.options.settings.switches.frame_cap = cap.into().into();
+        self
+    }
+
+    /// Sets how frames follow the display. The default is [`FrameTiming::Smooth`].
+    pub fn frame_timing(mut self, timing: FrameTiming) -> Self {
+        self.options.settings.switches.frame_timing = timing;
+        self
+    }
+
+    /// Gives each frame the same number of game steps, just before it, whenever the game's rate is
+    /// within 0.5% of the display's, or of a whole multiple or fraction of it. It is off by default.
+    ///
+    /// The game clock then runs that much fast or slow, and waits for a frame that is late. A step's
+    /// period stays as it was set. **Leave it off in a network game,** whose peers have other displays.
+    /// It needs [`Runtime::present`], and smooth or fresh [frame timing](Self::frame_timing).
+    pub fn lock_to_display(mut self, lock: bool) -> Self {
+        self.options.settings.switches.lock_to_display = lock;
         self
     }
 

@@ -86,6 +86,6 @@ pub use report::{Percentiles, Report, TimerReport};
 pub use runtime::{Loading, Progress, Runtime};
 pub use step::{Frame, Step};
 pub use stop::Stop;
-pub use switches::{CatchUp, FocusPolicy, Pacing};
+pub use switches::{CatchUp, FocusPolicy, FrameTiming, Pacing};
 pub use timers::{GAME, MENU, MOUSE_IDLE, SECOND, TimerOptions};
 pub use tuning::{Origin, Setting, TimersFile, Tuning, TuningError};

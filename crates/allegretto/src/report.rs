@@ -37,6 +37,14 @@ pub struct Report {
     pub frame_rate: f64,
     /// The time from one frame to the next.
     pub frame_time: Percentiles,
+    /// The display's refreshes a second, as measured from presents. `None` unless the game
+    /// [wraps its present](crate::Runtime::present), and that waits for the display or the game gives
+    /// [true times](crate::Runtime::presented).
+    pub refresh_hz: Option<f64>,
+    /// Whether the game's steps are [locked to the display](crate::Builder::lock_to_display).
+    pub locked: bool,
+    /// How many refreshes showed the last picture again, because a frame was late.
+    pub missed_refreshes: u64,
     /// The time from taking a game step to the next call that takes or waits.
     pub step_time: Percentiles,
     /// How many events were dropped because the game left over 4,096 unread. User events never are,
@@ -93,6 +101,7 @@ impl Report {
     /// | Key | Value |
     /// |---|---|
     /// | `seconds`, `steps`, `frames`, `dropped_events` | Numbers |
+    /// | `refresh_hz`, `locked`, `missed_refreshes` | A number or `null`; true or false; a number |
     /// | `state_hash` | 16 hexadecimal digits, or `null` |
     /// | `frame_time_us`, `step_time_us` | `p50`, `p90`, `p99` and `max` in microseconds |
     /// | `timers` | By name: `rate` as exact text, `wanted_hz`, `achieved_hz`, `due`, `delivered`, `missed`, `discarded`, `pending`, and `lateness_us` as above |
@@ -118,6 +127,9 @@ impl Report {
             "state_hash": self.state_hash.map(|hash| format!("{hash:016x}")),
             "frames": self.frames,
             "frame_time_us": self.frame_time.to_json(),
+            "refresh_hz": self.refresh_hz,
+            "locked": self.locked,
+            "missed_refreshes": self.missed_refreshes,
             "step_time_us": self.step_time.to_json(),
             "dropped_events": self.dropped_events,
             "timers": Value::Object(timers.collect()),

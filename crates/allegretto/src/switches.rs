@@ -17,6 +17,27 @@ pub enum Pacing {
     FreeRunning,
 }
 
+/// How frames follow the display, in a game that wraps its present in
+/// [`Runtime::present`](crate::Runtime::present).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum FrameTiming {
+    /// Frames come at the frame cap, and show the time at which they begin. A game that does not wrap
+    /// its present has this in place of `Smooth` and `Fresh`.
+    Plain,
+    /// Frames come with the display's refreshes, and the time that they show advances by whole
+    /// refreshes, so that steady motion looks steady.
+    #[default]
+    Smooth,
+    /// As `Smooth`, and each frame begins as late as its recent cost allows, so that it shows the
+    /// newest input. A frame that takes much longer than those before it misses its refresh.
+    Fresh,
+    /// Exactly one frame follows each game step, as an emulator needs, whatever the frame cap and
+    /// however the timer is steered. While the game has no steps to give, as in a pause, frames come
+    /// as with `Plain`.
+    EachStep,
+}
+
 /// What the loop does while its window is out of focus or minimised.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -75,6 +96,8 @@ impl From<Option<Period>> for FrameCap {
 pub(crate) struct Switches {
     pub(crate) pacing: Pacing,
     pub(crate) frame_cap: FrameCap,
+    pub(crate) frame_timing: FrameTiming,
+    pub(crate) lock_to_display: bool,
     pub(crate) focus_policy: FocusPolicy,
     pub(crate) confirm_close: bool,
 }

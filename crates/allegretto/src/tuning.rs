@@ -27,6 +27,8 @@ const VARIABLE_PREFIX: &str = "ALLEGRETTO_";
 /// | A timer, such as `game` | `ALLEGRETTO_GAME` | A [rate](crate::Period#impl-FromStr-for-Period): `60`, `59.94 Hz`, `8 ms` |
 /// | `game.backlog` | `ALLEGRETTO_GAME_BACKLOG` | A whole number from 1 |
 /// | `frame_cap` | `ALLEGRETTO_FRAME_CAP` | A rate, `display` or `off` |
+/// | `frame_timing` | `ALLEGRETTO_FRAME_TIMING` | `plain`, `smooth`, `fresh` or `each-step` |
+/// | `lock_to_display` | `ALLEGRETTO_LOCK_TO_DISPLAY` | `true` or `false` |
 /// | `speed` | `ALLEGRETTO_SPEED` | `1`, `0.5`, `1/4`, `150%` |
 /// | `focus` | `ALLEGRETTO_FOCUS` | `pause`, `simulate` or `carry-on` |
 /// | `spin_budget` | `ALLEGRETTO_SPIN_BUDGET` | `0` to `100%` of a core |

@@ -115,6 +115,8 @@ fn with_edits(current: Switches, old: Switches, new: Switches) -> Switches {
     }
     Switches {
         frame_cap: pick(current.frame_cap, old.frame_cap, new.frame_cap),
+        frame_timing: pick(current.frame_timing, old.frame_timing, new.frame_timing),
+        lock_to_display: pick(current.lock_to_display, old.lock_to_display, new.lock_to_display),
         focus_policy: pick(current.focus_policy, old.focus_policy, new.focus_policy),
         ..current
     }

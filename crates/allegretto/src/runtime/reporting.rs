@@ -28,6 +28,9 @@ impl<T> Runtime<T> {
             frames: self.delivery.frames(),
             frame_rate: statistics.frame_rate.hz(now),
             frame_time: statistics.frame_time.percentiles(),
+            refresh_hz: None,
+            locked: false,
+            missed_refreshes: 0,
             step_time: statistics.step_time.percentiles(),
             dropped_events: self.delivery.events().dropped(),
         }

@@ -42,11 +42,19 @@ pub(super) enum Key {
     Speed,
     Focus,
     SpinBudget,
+    FrameTiming,
+    LockToDisplay,
 }
 
 impl Key {
-    pub(super) const OF_THE_LOOP: [Self; 4] =
-        [Self::FrameCap, Self::Speed, Self::Focus, Self::SpinBudget];
+    pub(super) const OF_THE_LOOP: [Self; 6] = [
+        Self::FrameCap,
+        Self::Speed,
+        Self::Focus,
+        Self::SpinBudget,
+        Self::FrameTiming,
+        Self::LockToDisplay,
+    ];
 }
 
 impl Default for Settings {
@@ -89,6 +97,12 @@ impl Settings {
                 value::backlog(text).map(|limit| self.timers[timer].backlog = limit)
             }
             Key::FrameCap => value::frame_cap(text).map(|cap| self.switches.frame_cap = cap),
+            Key::FrameTiming => {
+                value::frame_timing(text).map(|timing| self.switches.frame_timing = timing)
+            }
+            Key::LockToDisplay => {
+                value::on_or_off(text).map(|on| self.switches.lock_to_display = on)
+            }
             Key::Speed => value::speed(text).map(|speed| self.speed = speed),
             Key::Focus => value::focus(text).map(|policy| self.switches.focus_policy = policy),
             Key::SpinBudget => value::spin_budget(text).map(|share| self.spin_budget = share),
@@ -148,6 +162,8 @@ impl Settings {
             Key::Rate(timer) => self.timers[timer].name.clone(),
             Key::Backlog(timer) => format!("{}.backlog", self.timers[timer].name),
             Key::FrameCap => "frame_cap".into(),
+            Key::FrameTiming => "frame_timing".into(),
+            Key::LockToDisplay => "lock_to_display".into(),
             Key::Speed => "speed".into(),
             Key::Focus => "focus".into(),
             Key::SpinBudget => "spin_budget".into(),
@@ -159,6 +175,8 @@ impl Settings {
             Key::Rate(timer) => self.timers[timer].period.to_string(),
             Key::Backlog(timer) => self.timers[timer].backlog.to_string(),
             Key::FrameCap => value::frame_cap_text(self.switches.frame_cap),
+            Key::FrameTiming => value::frame_timing_text(self.switches.frame_timing),
+            Key::LockToDisplay => self.switches.lock_to_display.to_string(),
             Key::Speed => self.speed.to_string(),
             Key::Focus => value::focus_text(self.switches.focus_policy),
             Key::SpinBudget => value::spin_budget_text(self.spin_budget),

@@ -2,12 +2,19 @@
 
 use allegretto_timer::{Period, PeriodError, Speed, SpeedError};
 
-use crate::switches::{FocusPolicy, FrameCap};
+use crate::switches::{FocusPolicy, FrameCap, FrameTiming};
 
 const FOCUS_POLICIES: [(&str, FocusPolicy); 3] = [
     ("pause", FocusPolicy::Pause),
     ("simulate", FocusPolicy::Simulate),
     ("carry-on", FocusPolicy::CarryOn),
+];
+
+const FRAME_TIMINGS: [(&str, FrameTiming); 4] = [
+    ("plain", FrameTiming::Plain),
+    ("smooth", FrameTiming::Smooth),
+    ("fresh", FrameTiming::Fresh),
+    ("each-step", FrameTiming::EachStep),
 ];
 
 pub(super) fn frame_cap(text: &str) -> Result<FrameCap, String> {
@@ -45,12 +52,35 @@ pub(super) fn backlog(text: &str) -> Result<u32, String> {
 }
 
 pub(super) fn focus(text: &str) -> Result<FocusPolicy, String> {
-    let found = FOCUS_POLICIES.iter().find(|(name, _)| normalize(name) == normalize(text));
-    found.map(|&(_, policy)| policy).ok_or_else(|| "expected pause, simulate or carry-on".into())
+    choice(&FOCUS_POLICIES, text).ok_or_else(|| "expected pause, simulate or carry-on".into())
 }
 
 pub(super) fn focus_text(policy: FocusPolicy) -> String {
-    FOCUS_POLICIES.iter().filter(|(_, named)| *named == policy).map(|(name, _)| *name).collect()
+    choice_text(&FOCUS_POLICIES, policy)
+}
+
+pub(super) fn frame_timing(text: &str) -> Result<FrameTiming, String> {
+    choice(&FRAME_TIMINGS, text).ok_or_else(|| "expected plain, smooth, fresh or each-step".into())
+}
+
+pub(super) fn frame_timing_text(timing: FrameTiming) -> String {
+    choice_text(&FRAME_TIMINGS, timing)
+}
+
+pub(super) fn on_or_off(text: &str) -> Result<bool, String> {
+    match normalize(text).as_str() {
+        "true" | "on" | "yes" | "1" => Ok(true),
+        "false" | "off" | "no" | "0" => Ok(false),
+        _ => Err("expected true or false".into()),
+    }
+}
+
+fn choice<V: Copy>(choices: &[(&str, V)], text: &str) -> Option<V> {
+    choices.iter().find(|(name, _)| normalize(name) == normalize(text)).map(|&(_, value)| value)
+}
+
+fn choice_text<V: PartialEq>(choices: &[(&str, V)], value: V) -> String {
+    choices.iter().filter(|(_, named)| *named == value).map(|(name, _)| *name).collect()
 }
 
 /// A bare number could be a share or a percentage, so only 0 may go without the sign.
