@@ -269,6 +269,8 @@ impl<T> fmt::Debug for EventQueue<T> {
     }
 }
 
+/// After a sleep this code is not in the cache, and calling it would make the tick a microsecond late.
+#[inline(always)]
 pub(super) fn trace<T>(event: &QueueEvent<T>) {
     if let QueueEvent::Tick(tick) = event {
         tracing::trace!(

@@ -67,7 +67,10 @@ impl<T> EventQueue<T> {
         if let Some(QueueEvent::Tick(tick)) = &mut event {
             tick.late = self.inbox.core.now() - tick.deadline;
         }
-        event.inspect(trace)
+        if let Some(event) = &event {
+            trace(event);
+        }
+        event
     }
 
     /// Waits until there is an event, and leaves it in the queue.
@@ -123,7 +126,8 @@ impl<T> EventQueue<T> {
         mut poll: impl FnMut() -> bool,
         mut look: impl FnMut(&mut Self, Option<Time>) -> Option<R>,
     ) -> Option<R> {
-        let _span = tracing::trace_span!(target: "allegretto_timer::wait", "wait").entered();
+        let mut span =
+            Some(tracing::trace_span!(target: "allegretto_timer::wait", "wait").entered());
         let mut last = Waited::Other;
         loop {
             self.inbox.wakeup.take_poll_request();
@@ -146,7 +150,11 @@ impl<T> EventQueue<T> {
                 _ => self.pass_real_time(target, limit, interval, now),
             };
             if last == Waited::Spun {
+                // Leaving the span runs the user's subscriber, which would make the tick late.
+                drop(span.take());
                 let found = look(self, Some(target));
+                // Tracing the tick reads this after the deadline, so bring it into the cache now.
+                std::hint::black_box(tracing::level_filters::LevelFilter::current());
                 while self.inbox.core.now() < target {
                     std::hint::spin_loop();
                 }

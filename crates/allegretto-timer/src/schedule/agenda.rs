@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
+use std::num::NonZeroU32;
 
 use slab::Slab;
 
@@ -18,7 +19,7 @@ pub(super) struct Entry {
     pub(super) deadline: Time,
     pub(super) start_order: u64,
     pub(super) timer: TimerKey,
-    pub(super) revision: u32,
+    pub(super) revision: NonZeroU32,
 }
 
 impl Ord for Entry {

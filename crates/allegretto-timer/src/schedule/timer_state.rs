@@ -1,6 +1,7 @@
 //! What the schedule knows about one timer.
 
 use std::collections::BTreeMap;
+use std::num::NonZeroU32;
 
 use slab::Slab;
 use smallvec::SmallVec;
@@ -28,8 +29,9 @@ pub(super) struct TimerState {
 #[derive(Debug)]
 pub(super) struct Link {
     queue: QueueKey,
-    /// Which of the timer's entries in this queue's agenda is the current one.
-    revision: u32,
+    /// Which of the timer's entries in this queue's agenda is the current one. Never zero, which
+    /// makes an `Option<Link>` no larger than a link.
+    revision: NonZeroU32,
     /// How many ticks past the cadence's anchor this queue has had.
     pub(super) posted: u64,
     pub(super) backlog: Backlog,
@@ -48,7 +50,7 @@ impl TimerState {
     pub(super) fn renew_entry(&mut self, key: TimerKey, queue: QueueKey) -> Option<Entry> {
         let link = self.links.get_mut(queue)?;
         self.revisions = self.revisions.wrapping_add(1);
-        link.revision = self.revisions;
+        link.revision = NonZeroU32::new(self.revisions).unwrap_or(NonZeroU32::MAX);
         let deadline = self.cadence.deadline(link.posted)?;
         Some(Entry { deadline, start_order: self.start_order, timer: key, revision: link.revision })
     }
@@ -75,7 +77,7 @@ impl Links {
 
     /// Adds a queue that has no link yet, and is not to get the first `posted` ticks.
     pub(super) fn add(&mut self, queue: QueueKey, posted: u64) {
-        let link = Link { queue, revision: 0, posted, backlog: Backlog::default() };
+        let link = Link { queue, revision: NonZeroU32::MAX, posted, backlog: Backlog::default() };
         match self.inline {
             None => self.inline = Some(link),
             Some(_) => _ = self.others.get_or_insert_default().insert(queue, link),
