@@ -89,9 +89,9 @@ impl<T> EventQueue<T> {
     /// As [`wait_ready_until`](Self::wait_ready_until), while watching something that cannot wake a
     /// queue, such as a window system. It also returns as soon as `poll` returns true.
     ///
-    /// `poll` is called first, at least every `interval`, when a [`Waker`] asks, and just before the
-    /// final spin. What it finds then comes ahead of the tick, and does not make the tick late. An
-    /// interval below 1 µs counts as 1 µs. `limit` is met as precisely as a tick's deadline.
+    /// `poll` is called first, at least every `interval`, when a [`Waker`](crate::Waker) asks, and
+    /// just before the final spin. What it finds then comes ahead of the tick, and does not make the
+    /// tick late. An interval below 1 µs counts as 1 µs. `limit` is met as precisely as a deadline.
     pub fn wait_polling(
         &mut self,
         limit: Time,
