@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use allegretto_timer::{Clock, Period, Time};
+use allegretto_timer::{Clock, Period, Time, Waker};
 
-use crate::input::InputEvent;
+use crate::input::{Inbox, InputEvent};
 
 /// A window system, or a stand-in for one.
 ///
@@ -38,7 +38,13 @@ pub trait Backend {
         NextInput::Unknown
     }
 
+    /// Called once, before the first pump. Calling `waker`, from any thread, makes the runtime pump;
+    /// see [`NextInput::Wakes`]. The default drops it.
+    fn set_waker(&mut self, _waker: Waker) {}
+
     /// The time between the display's refreshes, which is the default frame cap. The default is none.
+    ///
+    /// It is asked for about twice a second. A rate under 20 Hz or over 1,000 Hz counts as 60 Hz.
     fn display_period(&self) -> Option<Period> {
         None
     }
@@ -57,6 +63,10 @@ impl<B: Backend + ?Sized> Backend for Box<B> {
 
     fn next_input(&self) -> NextInput {
         (**self).next_input()
+    }
+
+    fn set_waker(&mut self, waker: Waker) {
+        (**self).set_waker(waker);
     }
 
     fn display_period(&self) -> Option<Period> {
@@ -82,6 +92,13 @@ pub enum NextInput {
     At(Duration),
     /// There will be no more.
     Never,
+    /// At any moment, and the backend then calls its [waker](Backend::set_waker). The runtime pumps
+    /// before each sleep, so only input that comes after a pump needs the call.
+    Wakes {
+        /// How often to pump all the same, for what cannot wake the loop, such as a gamepad being
+        /// plugged in. [`Duration::MAX`] if there is nothing of the kind.
+        pump_every: Duration,
+    },
 }
 
 /// Takes a [`Backend`]'s input.
@@ -89,18 +106,62 @@ pub enum NextInput {
 pub struct Pump<'a> {
     clock: &'a Clock,
     start: Time,
-    events: &'a mut Vec<InputEvent>,
+    sink: Sink<'a>,
+}
+
+#[derive(Debug)]
+enum Sink<'a> {
+    Runtime(&'a mut Inbox),
+    Events(&'a mut Vec<InputEvent>),
 }
 
 impl<'a> Pump<'a> {
-    /// A pump that appends to `events`, as if the timers had started at `start` on `clock`.
+    /// A pump that appends to `events`, as if the timers had started at `start` on `clock`. It
+    /// keeps no times, and refuses the game's own events.
     pub fn new(clock: &'a Clock, start: Time, events: &'a mut Vec<InputEvent>) -> Self {
-        Self { clock, start, events }
+        Self { clock, start, sink: Sink::Events(events) }
+    }
+
+    pub(crate) fn for_inbox(clock: &'a Clock, start: Time, inbox: &'a mut Inbox) -> Self {
+        Self { clock, start, sink: Sink::Runtime(inbox) }
     }
 
     /// Hands over one event. The runtime drops a press of what is down, and a release of what is up.
     pub fn push(&mut self, event: InputEvent) {
-        event.merge_into(self.events);
+        self.push_with(event, None);
+    }
+
+    /// As [`push`](Self::push), for an event that is known to have happened at `time`, on the scale
+    /// of [`elapsed`](Self::elapsed). That becomes a [press's time](crate::Press::time), except that
+    /// it is never in the future, nor before the press that was pushed last.
+    pub fn push_at(&mut self, event: InputEvent, time: Duration) {
+        self.push_with(event, Some(time));
+    }
+
+    /// Puts one of the game's own events, such as a touch or pasted text, in order among the input.
+    /// It arrives as [`Event::User`](crate::Event::User). For a replay to have it, build with
+    /// [`recorded_events`](crate::Builder::recorded_events).
+    ///
+    /// Says whether it was taken. As with an event source, it is not while the game leaves 4,096 unread.
+    ///
+    /// # Panics
+    ///
+    /// If `T` is not the type of the runtime's events.
+    #[track_caller]
+    pub fn push_user<T: Send + 'static>(&mut self, value: T) -> bool {
+        match &mut self.sink {
+            Sink::Runtime(inbox) => inbox.push_user(value),
+            Sink::Events(_) => false,
+        }
+    }
+
+    fn push_with(&mut self, event: InputEvent, time: Option<Duration>) {
+        match &mut self.sink {
+            Sink::Runtime(inbox) => {
+                inbox.push(event, || time.unwrap_or_else(|| self.clock.now() - self.start))
+            }
+            Sink::Events(events) => event.merge_into(events, |event| event, |event| Some(event)),
+        }
     }
 
     /// How long ago the timers started.

@@ -155,6 +155,16 @@ impl<T> Builder<T> {
         self
     }
 
+    /// Makes whatever is down when a [pause](Runtime::pause) or a [load](Runtime::load) ends count as
+    /// held, with no press, so that a player can get ready to run before resuming. It is off by
+    /// default: the game's steps then see such a button only once it is pressed again.
+    ///
+    /// A recording stores this, and a replay goes by the recording.
+    pub fn hold_through_pause(mut self, hold: bool) -> Self {
+        self.options.settings.switches.hold_through_pause = hold;
+        self
+    }
+
     /// Sets the [spin budget](crate::EventQueue::set_spin_budget) of the runtime's waits.
     pub fn spin_budget(mut self, share: f64) -> Self {
         self.options.settings.spin_budget = share;
@@ -163,6 +173,8 @@ impl<T> Builder<T> {
 
     /// Sets the longest time between two looks at a window's input, from 1 ms up. The default of 9 ms
     /// brings a key press to the loop within 10 ms. There is always a look just before a tick.
+    ///
+    /// It has no effect while the backend [wakes the loop](crate::NextInput::Wakes) by itself.
     pub fn pump_interval(mut self, interval: Duration) -> Self {
         self.options.limits.pump_interval = interval.max(Duration::from_millis(1));
         self

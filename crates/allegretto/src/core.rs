@@ -9,7 +9,7 @@ use std::time::Duration;
 use allegretto_timer::{EventQueue, PauseGuard, Period, Time};
 
 use crate::frames::{Frames, Rules};
-use crate::input::{Devices, InputEvent};
+use crate::input::{Devices, Inbox, InputEvent, UserEvent};
 use crate::switches::{FocusPolicy, Pacing, Switches};
 use crate::timer_table::TimerTable;
 use crate::timers::TimerId;
@@ -23,6 +23,10 @@ pub(crate) struct Core {
     display: Option<Period>,
     frames: Frames,
     devices: Devices,
+    /// When the last press happened, since the start. No later one may claim an earlier time.
+    last_press: Duration,
+    /// Whether a turn has told the game that it holds through pauses.
+    has_reported_holding: bool,
     focus: Focus,
     /// Held while the focus policy has the game paused.
     background_pause: Option<PauseGuard>,
@@ -43,7 +47,9 @@ pub(crate) struct Core {
 pub(crate) struct Arrivals<'a, T> {
     /// Ticks, user events, and the game clock's changes.
     pub(crate) queue: &'a mut EventQueue<T>,
-    pub(crate) input: &'a mut Vec<InputEvent>,
+    pub(crate) input: &'a mut Inbox,
+    /// Gives back its type to one of the game's own events among the input.
+    pub(crate) user_value: fn(UserEvent) -> T,
     /// Game steps to add, or to hold back.
     pub(crate) adjustment: i64,
     pub(crate) quit: bool,
@@ -64,6 +70,8 @@ impl Core {
             display,
             frames: Frames::new(),
             devices: Devices::default(),
+            last_press: Duration::ZERO,
+            has_reported_holding: false,
             focus: Focus::default(),
             background_pause: None,
             loading: false,
@@ -119,12 +127,12 @@ impl Core {
 
     /// Looks at input that came while loading, and says whether it is time to quit. The loading
     /// screen and the cursor cannot wait for the turn that will take these events.
-    pub(crate) fn preview_input(&mut self, events: &[InputEvent], now: Time) -> bool {
-        for &event in events {
+    pub(crate) fn preview_input(&mut self, input: &Inbox, now: Time) -> bool {
+        for event in input.events() {
             self.focus.apply(event);
             self.mouse_is_idle &= !event.is_mouse_activity();
         }
-        events.iter().any(|&event| self.asks_to_quit(event)) || self.is_out_of_time(now)
+        input.events().any(|event| self.asks_to_quit(event)) || self.is_out_of_time(now)
     }
 
     pub(crate) fn mouse_is_idle(&self) -> bool {

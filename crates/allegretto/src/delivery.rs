@@ -8,7 +8,7 @@ mod events;
 use std::time::Duration;
 
 use crate::event::Event;
-use crate::input::InputEvent;
+use crate::input::{InputEvent, InputState};
 use crate::step::{Frame, Step};
 use crate::timer_table::TimerTable;
 use crate::timers::TimerId;
@@ -21,6 +21,9 @@ pub(crate) struct Delivery<T> {
     times: Times,
     /// The game clock, as the game has been told.
     game_clock: ClockState,
+    /// What is really down, which a pause keeps from the game's steps.
+    input: InputState,
+    hold_through_pause: bool,
     /// When the mouse was last used, in microseconds since the start.
     mouse_used: u64,
     /// The blend of the frame that is due, if one is.
@@ -42,6 +45,8 @@ impl<T> Delivery<T> {
             events: Events::default(),
             times: Times::default(),
             game_clock: ClockState::default(),
+            input: InputState::default(),
+            hold_through_pause: false,
             mouse_used: 0,
             blend: None,
             frames: 0,
@@ -58,6 +63,7 @@ impl<T> Delivery<T> {
         self.events.begin_turn();
         self.in_use.drain(..).for_each(|timer| timers[timer].flag.begin_turn());
         let mut quit = false;
+        let mut press_time = None;
         for entry in turn.entries.drain(..) {
             match entry {
                 Entry::Tick { timer, count, missed } => {
@@ -67,7 +73,11 @@ impl<T> Delivery<T> {
                 Entry::Timer { timer, period, backlog } => {
                     timers[timer].flag.retune(period, backlog)
                 }
-                Entry::Input(event) => self.input(event, timers),
+                Entry::Input(event) => {
+                    self.input(event, press_time.take().unwrap_or(self.times.elapsed), timers)
+                }
+                Entry::PressTime(time) => press_time = Some(time),
+                Entry::HoldThroughPause => self.hold_through_pause = true,
                 Entry::User(value) => self.events.push(Event::User(value)),
                 Entry::Paused(paused) => self.set_paused(paused, timers),
                 Entry::Speed(speed) => {
@@ -94,6 +104,8 @@ impl<T> Delivery<T> {
         if paused {
             timers.rows_mut().for_each(|(_, row)| row.flag.begin_pause());
             self.has_unused_input = true;
+        } else if self.hold_through_pause {
+            timers.rows_mut().for_each(|(_, row)| row.flag.hold_what_is_down(&self.input));
         }
     }
 
@@ -107,7 +119,7 @@ impl<T> Delivery<T> {
             return None;
         };
         insert(&mut self.in_use, timer);
-        // A step in a pause sees no presses, so it uses none up.
+        // A step in a pause must not use up the presses that are meant for the menu.
         if timer == TimerId::GAME && !paused && std::mem::take(&mut self.has_unused_input) {
             timers.rows_mut().for_each(|(_, row)| row.flag.mark_input_used());
         }
@@ -118,6 +130,13 @@ impl<T> Delivery<T> {
         timers[timer].flag.force();
         insert(&mut self.raised, timer);
         insert(&mut self.in_use, timer);
+    }
+
+    pub(crate) fn single_step(&mut self, timers: &mut TimerTable) {
+        if self.game_clock.paused {
+            timers[TimerId::GAME].flag.press_what_is_down(&self.input);
+        }
+        self.force(TimerId::GAME, timers);
     }
 
     pub(crate) fn discard(&mut self, timer: TimerId, timers: &mut TimerTable) {
@@ -174,11 +193,13 @@ impl<T> Delivery<T> {
         Duration::from_micros(self.times.elapsed.saturating_sub(self.mouse_used))
     }
 
-    fn input(&mut self, event: InputEvent, timers: &mut TimerTable) {
+    /// `time` is when it happened, in microseconds since the start.
+    fn input(&mut self, event: InputEvent, time: u64, timers: &mut TimerTable) {
         if event.is_mouse_activity() {
             self.mouse_used = self.times.elapsed;
         }
-        timers.rows_mut().for_each(|(_, row)| row.flag.input(event, self.game_clock.paused));
+        let press = self.input.apply(event, Duration::from_micros(time));
+        timers.rows_mut().for_each(|(_, row)| row.flag.input(event, press, self.game_clock.paused));
         self.has_unused_input = true;
         self.events.push(Event::Input(event));
     }

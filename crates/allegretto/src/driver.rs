@@ -34,6 +34,7 @@ pub(crate) use quit_watch::QuitWatch;
 pub use viewer::Playback;
 
 use crate::handle::Handle;
+use crate::input::UserEvent;
 use crate::stop::Stop;
 use crate::switches::Switches;
 use crate::timer_table::TimerTable;
@@ -44,6 +45,8 @@ pub(crate) struct Driver<T> {
     queue: EventQueue<T>,
     outside: Outside,
     source: Source<T>,
+    /// Kept as a function, so that only building needs `T` to be `'static`.
+    user_value: fn(UserEvent) -> T,
 }
 
 /// Where turns come from.
@@ -66,14 +69,18 @@ impl Wake {
 }
 
 impl<T> Driver<T> {
-    pub(crate) fn new(queue: EventQueue<T>, outside: Outside, source: Source<T>) -> Self {
-        Self { queue, outside, source }
+    pub(crate) fn new(queue: EventQueue<T>, outside: Outside, source: Source<T>) -> Self
+    where
+        T: 'static,
+    {
+        Self { queue, outside, source, user_value: UserEvent::into_value }
     }
 
     fn wake(&mut self, request: WaitRequest) -> Wake {
         match &mut self.source {
             Source::Live(live) => {
                 self.queue.set_refusing(request.refuses_events);
+                self.outside.input.set_refusing(request.refuses_events);
                 live.wake(&self.outside, request)
             }
             Source::Playback(playback) => playback.wake(&self.outside),
@@ -87,9 +94,11 @@ impl<T> Driver<T> {
         request: WaitRequest,
         turn: &mut Turn<T>,
     ) -> Result<bool, Stop> {
-        let Self { queue, outside, source } = self;
+        let Self { queue, outside, source, user_value } = self;
         match source {
-            Source::Live(live) => Ok(live.try_turn(queue, outside, timers, request, turn)),
+            Source::Live(live) => {
+                Ok(live.try_turn(queue, outside, *user_value, timers, request, turn))
+            }
             Source::Playback(playback) => playback.try_turn(queue, outside, timers, turn),
         }
     }

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use allegretto_timer::{Account, Period};
 
-use crate::input::{Input, InputEvent, View};
+use crate::input::{Input, InputEvent, InputState, Press, View};
 use crate::step::Step;
 use crate::switches::CatchUp;
 use crate::timers::TimerPlan;
@@ -81,8 +81,20 @@ impl Flag {
         self.catch_up = catch_up;
     }
 
-    pub(crate) fn input(&mut self, event: InputEvent, paused: bool) {
-        self.view.apply(event, paused && self.on_game_clock);
+    pub(crate) fn input(&mut self, event: InputEvent, press: Option<Press>, paused: bool) {
+        self.view.apply(event, press, paused && self.on_game_clock);
+    }
+
+    /// At a resume, counts as held what went down unseen in the pause.
+    pub(crate) fn hold_what_is_down(&mut self, state: &InputState) {
+        if self.on_game_clock {
+            self.view.hold_what_is_down(state);
+        }
+    }
+
+    /// Lets the next step see the presses of what went down unseen in the pause, and is still down.
+    pub(crate) fn press_what_is_down(&mut self, state: &InputState) {
+        self.view.press_what_is_down(state);
     }
 
     /// The key that opened a pause menu must not also close it, nor open it again afterwards.

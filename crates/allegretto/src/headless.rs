@@ -1,6 +1,9 @@
 //! A backend with no window, and the script that stands in for a player.
 
 use std::collections::VecDeque;
+use std::fmt;
+use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
 use std::time::Duration;
 
 use crate::backend::{Backend, NextInput, Pump};
@@ -27,12 +30,13 @@ impl Headless {
 
 impl Backend for Headless {
     fn pump(&mut self, pump: &mut Pump<'_>) {
-        while let Some((_, action)) =
+        while let Some((time, action)) =
             self.script.actions.pop_front_if(|(at, _)| *at <= pump.elapsed())
         {
             match action {
                 Action::Input(InputEvent::Text(_)) if !self.text_input => {}
-                Action::Input(event) => pump.push(event),
+                Action::Input(event) => pump.push_at(event, time),
+                Action::User(PushUser(push)) => push(pump),
                 Action::Freeze(duration) => pump.clock().stall(duration),
             }
         }
@@ -68,10 +72,23 @@ pub struct Script {
     mouse: (i32, i32),
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 enum Action {
     Input(InputEvent),
+    User(PushUser),
     Freeze(Duration),
+}
+
+/// Pushes a copy of one of the game's own events, whose type a script does not know.
+#[derive(Clone)]
+struct PushUser(Arc<AssertUnwindSafe<Box<PushFn>>>);
+
+type PushFn = dyn Fn(&mut Pump<'_>) + Send + Sync;
+
+impl fmt::Debug for PushUser {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("..")
+    }
 }
 
 impl Script {
@@ -100,6 +117,14 @@ impl Script {
     /// Sends any event.
     pub fn event(mut self, event: InputEvent) -> Self {
         self.actions.push_back((self.end, Action::Input(event)));
+        self
+    }
+
+    /// Sends one of the game's own events, [in order among the input](Pump::push_user).
+    pub fn user_event<T: Clone + Send + Sync + 'static>(mut self, value: T) -> Self {
+        let push: Box<PushFn> = Box::new(move |pump| _ = pump.push_user(value.clone()));
+        self.actions
+            .push_back((self.end, Action::User(PushUser(Arc::new(AssertUnwindSafe(push))))));
         self
     }
 

@@ -78,7 +78,9 @@ pub use event::Event;
 pub use file::write_atomically;
 pub use handle::Handle;
 pub use headless::{Headless, Script};
-pub use input::{Button, Control, Input, InputEvent, Key, MouseButton, PadAxis, PadButton, PadId};
+pub use input::{
+    Button, Control, Input, InputEvent, Key, MouseButton, PadAxis, PadButton, PadId, Press,
+};
 pub use message::Message;
 pub use replay::{RecordedTimer, Replay, Stall, Summary};
 pub use replay_error::{ReplayError, ReplayFault};

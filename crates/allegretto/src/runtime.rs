@@ -1,6 +1,7 @@
 //! The loop's owner: waiting, and taking what a wait brought.
 
 mod controls;
+mod input;
 mod loading;
 mod recording;
 mod reporting;

@@ -100,4 +100,5 @@ pub(crate) struct Switches {
     pub(crate) lock_to_display: bool,
     pub(crate) focus_policy: FocusPolicy,
     pub(crate) confirm_close: bool,
+    pub(crate) hold_through_pause: bool,
 }

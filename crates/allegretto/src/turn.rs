@@ -84,6 +84,11 @@ pub(crate) enum Entry<T> {
         backlog: u32,
     },
     Input(InputEvent),
+    /// When the press that follows happened, in microseconds since the timers started. A press
+    /// without this happened at the time of its turn.
+    PressTime(u64),
+    /// From here on, what is down at a resume counts as held.
+    HoldThroughPause,
     User(T),
     /// Whether the game clock stands still. It may repeat what the game knows.
     Paused(bool),
@@ -110,6 +115,8 @@ impl<T> Entry<T> {
             Self::Tick { timer, count, missed } => Entry::Tick { timer, count, missed },
             Self::Timer { timer, period, backlog } => Entry::Timer { timer, period, backlog },
             Self::Input(event) => Entry::Input(event),
+            Self::PressTime(time) => Entry::PressTime(time),
+            Self::HoldThroughPause => Entry::HoldThroughPause,
             Self::Paused(paused) => Entry::Paused(paused),
             Self::Speed(speed) => Entry::Speed(speed),
             Self::Adjust(steps) => Entry::Adjust(steps),

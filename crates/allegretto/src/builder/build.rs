@@ -149,7 +149,7 @@ impl Options {
         Ok((settings, watch.transpose().map_err(BuildError::Watch)?))
     }
 
-    fn outside<T>(
+    fn outside<T: 'static>(
         &self,
         clock: &Clock,
         backend: Box<dyn Backend>,
@@ -164,6 +164,6 @@ impl Options {
             quit_watch.watch_process(id).map_err(|error| BuildError::Process(id, error))?;
         }
         let handle = Handle::new(queue.waker(), timers.game_clock().clone());
-        Ok(Outside::new(clock.clone(), self.limits, backend, handle, quit_watch))
+        Ok(Outside::new(clock.clone(), self.limits, backend, queue, handle, quit_watch))
     }
 }

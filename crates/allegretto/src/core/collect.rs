@@ -3,7 +3,7 @@
 use allegretto_timer::{EventQueue, QueueEvent, Tick};
 
 use super::{Arrivals, Core};
-use crate::input::InputEvent;
+use crate::input::{Arrival, Inbox, InputEvent, UserEvent};
 use crate::switches::Pacing;
 use crate::timer_table::TimerTable;
 use crate::timers::TimerId;
@@ -36,12 +36,12 @@ impl Core {
         // Read first, so that every tick that was due by the limit is in this turn.
         let out_of_time = self.time_limit.is_some() && self.is_out_of_time(timers.clock().now());
 
-        let Arrivals { queue, input, adjustment, quit } = arrivals;
-        let quit = quit || input.iter().any(|&event| self.asks_to_quit(event));
+        let Arrivals { queue, input, user_value, adjustment, quit } = arrivals;
+        let quit = quit || input.events().any(|event| self.asks_to_quit(event));
         let (entries, known) = (&mut turn.entries, request.known);
         let mut draft = Draft { timers, queue, entries, known, has_tick: false };
         self.collect_queue(&mut draft);
-        self.collect_input(input, &mut draft);
+        self.collect_input(input, user_value, &mut draft);
         let Draft { timers, queue, entries, has_tick, .. } = draft;
         entries.extend((adjustment != 0).then_some(Entry::Adjust(adjustment)));
 
@@ -95,10 +95,36 @@ impl Core {
         }
     }
 
-    fn collect_input<T>(&mut self, input: &mut Vec<InputEvent>, draft: &mut Draft<'_, T>) {
+    fn collect_input<T>(
+        &mut self,
+        input: &mut Inbox,
+        user_value: fn(UserEvent) -> T,
+        draft: &mut Draft<'_, T>,
+    ) {
         let mut mouse_used = false;
-        for event in input.drain(..) {
-            self.devices.filter(event, |event| draft.entries.push(Entry::Input(event)));
+        for arrival in input.drain() {
+            let (event, time) = match arrival {
+                Arrival::Press(button, time) => {
+                    let elapsed = draft.timers.clock().now() - self.start;
+                    self.last_press = self.last_press.max(time.min(elapsed));
+                    (InputEvent::Pressed(button), Some(self.last_press.as_micros() as u64))
+                }
+                Arrival::Other(event) => (event, None),
+                Arrival::User(event) => {
+                    draft.entries.push(Entry::User(user_value(event)));
+                    continue;
+                }
+            };
+            self.devices.filter(event, |event| {
+                // Until there is input it makes no difference, and would end a wait for nothing.
+                if self.switches.hold_through_pause && !self.has_reported_holding {
+                    self.has_reported_holding = true;
+                    draft.entries.push(Entry::HoldThroughPause);
+                }
+                draft.entries.extend(time.map(Entry::PressTime));
+                draft.entries.push(Entry::Input(event));
+                mouse_used |= event.is_mouse_activity();
+            });
             mouse_used |= event.is_mouse_activity();
             if self.focus.apply(event) {
                 let now = draft.timers.clock().now();
@@ -108,14 +134,22 @@ impl Core {
             }
         }
         if mouse_used {
-            let timer = &draft.timers[TimerId::MOUSE_IDLE].timer;
-            timer.restart();
-            if draft.queue.account_of(timer).pending > 0 {
-                // It fired since the queue was drained; its tick must not hide the cursor next turn.
-                self.collect_queue(draft);
-            }
-            self.mouse_is_idle = false;
+            self.restart_mouse_idle(draft);
         }
+    }
+
+    /// A mouse is in use for as long as one of its buttons is held.
+    fn restart_mouse_idle<T>(&mut self, draft: &mut Draft<'_, T>) {
+        let timer = &draft.timers[TimerId::MOUSE_IDLE].timer;
+        timer.restart();
+        if self.devices.holds_a_mouse_button() {
+            timer.stop();
+        }
+        if draft.queue.account_of(timer).pending > 0 {
+            // It fired since the queue was drained; its tick must not hide the cursor next turn.
+            self.collect_queue(draft);
+        }
+        self.mouse_is_idle = false;
     }
 }
 

@@ -1,21 +1,23 @@
 //! Hiding the idle cursor.
 
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use crate::backend::Backend;
 
-/// Keeps the cursor visible until it is dropped, from
-/// [`Runtime::keep_cursor_visible`](crate::Runtime::keep_cursor_visible).
+/// Keeps the cursor visible, or hidden, until it is dropped, from
+/// [`Runtime::keep_cursor_visible`](crate::Runtime::keep_cursor_visible) and
+/// [`Runtime::keep_cursor_hidden`](crate::Runtime::keep_cursor_hidden).
 #[derive(Debug)]
-#[must_use = "the cursor can hide again when the guard is dropped"]
+#[must_use = "the cursor follows the mouse again when the guard is dropped"]
 pub struct CursorGuard {
-    _counted: Arc<()>,
+    _alive: Arc<()>,
 }
 
 #[derive(Debug, Default)]
 pub(super) struct Cursor {
     hidden: bool,
-    guards: Arc<()>,
+    /// Oldest first, each with whether it keeps the cursor visible.
+    guards: Vec<(Weak<()>, bool)>,
 }
 
 impl Cursor {
@@ -23,13 +25,16 @@ impl Cursor {
         !self.hidden
     }
 
-    pub(super) fn keep_visible(&mut self, backend: &mut dyn Backend) -> CursorGuard {
-        self.show(backend, true);
-        CursorGuard { _counted: Arc::clone(&self.guards) }
+    pub(super) fn keep(&mut self, backend: &mut dyn Backend, visible: bool) -> CursorGuard {
+        self.show(backend, visible);
+        let alive = Arc::new(());
+        self.guards.push((Arc::downgrade(&alive), visible));
+        CursorGuard { _alive: alive }
     }
 
     pub(super) fn update(&mut self, backend: &mut dyn Backend, mouse_is_idle: bool) {
-        self.show(backend, !mouse_is_idle || Arc::strong_count(&self.guards) > 1);
+        self.guards.retain(|(guard, _)| guard.strong_count() > 0);
+        self.show(backend, self.guards.last().map_or(!mouse_is_idle, |&(_, visible)| visible));
     }
 
     pub(super) fn show(&mut self, backend: &mut dyn Backend, visible: bool) {

@@ -16,6 +16,7 @@ impl<T> Driver<T> {
         }
         // The queue gets the waker first, so that whatever happens after the checks below calls it.
         let next_event = self.queue.next_wake(waker);
+        self.outside.look_before_sleeping();
         if self.outside.has_news() {
             return Some(Duration::ZERO);
         }

@@ -5,6 +5,7 @@ use allegretto_timer::EventQueue;
 use super::Wake;
 use super::outside::Outside;
 use crate::core::{Arrivals, Core};
+use crate::input::UserEvent;
 use crate::switches::Switches;
 use crate::timer_table::TimerTable;
 use crate::tuning::{Settings, Watch};
@@ -56,6 +57,7 @@ impl LiveSource {
         &mut self,
         queue: &mut EventQueue<T>,
         outside: &mut Outside,
+        user_value: fn(UserEvent) -> T,
         timers: &mut TimerTable,
         request: WaitRequest,
         turn: &mut Turn<T>,
@@ -67,7 +69,7 @@ impl LiveSource {
             queue.set_spin_budget(settings.spin_budget);
             self.retune(settings, timers);
         }
-        let arrivals = Arrivals { queue, input: &mut outside.input, adjustment, quit };
+        let arrivals = Arrivals { queue, input: &mut outside.input, user_value, adjustment, quit };
         self.core.make_turn(timers, arrivals, request, turn);
         outside.update_cursor(self.core.mouse_is_idle());
         request.is_in_a_hurry() || !turn.entries.is_empty()
@@ -78,7 +80,7 @@ impl LiveSource {
         if pump {
             let earlier = outside.input.len();
             outside.look();
-            outside.input.extract_if(earlier.., |event| event.is_command()).for_each(drop);
+            outside.input.drop_commands(earlier, self.core.switches().hold_through_pause);
             if self.core.preview_input(&outside.input, outside.last_look()) {
                 outside.handle().quit();
             }

@@ -3,18 +3,24 @@
 
 use std::time::Duration;
 
-use allegretto_timer::{Clock, Period, Time};
+use allegretto_timer::{Clock, EventQueue, Period, Time};
 
 use super::Wake;
 use super::cursor::{Cursor, CursorGuard};
 use super::quit_watch::QuitWatch;
 use crate::backend::{Backend, NextInput, Pump};
 use crate::handle::Handle;
-use crate::input::InputEvent;
+use crate::input::Inbox;
 use crate::tuning::{Settings, Watch};
 
 /// How often to look at what cannot wake the loop, when nothing is urgent.
 const SLOW_LOOK: Duration = Duration::from_millis(100);
+
+/// No backend can ask to be pumped more often than this.
+const SHORTEST_LOOK: Duration = Duration::from_millis(1);
+
+/// How often to ask for the display's rate, which changes when the window moves to another.
+const DISPLAY_INTERVAL: Duration = Duration::from_millis(500);
 
 /// How long a wait may sleep, and how long the loop may run.
 #[derive(Clone, Copy, Debug)]
@@ -32,8 +38,8 @@ pub(crate) struct Outside {
     limits: Limits,
     backend: Box<dyn Backend>,
     display_period: Option<Period>,
-    /// Input that was pumped and is not in a turn yet.
-    pub(super) input: Vec<InputEvent>,
+    next_display_look: Time,
+    pub(super) input: Inbox,
     last_look: Time,
     cursor: Cursor,
     handle: Handle,
@@ -44,21 +50,24 @@ pub(crate) struct Outside {
 }
 
 impl Outside {
-    pub(crate) fn new(
+    pub(crate) fn new<T: 'static>(
         clock: Clock,
         limits: Limits,
-        backend: Box<dyn Backend>,
+        mut backend: Box<dyn Backend>,
+        queue: &EventQueue<T>,
         handle: Handle,
         quit_watch: QuitWatch,
     ) -> Self {
+        backend.set_waker(queue.waker());
         Self {
+            next_display_look: clock.now() + DISPLAY_INTERVAL,
             start: Time::ZERO,
             last_look: Time::ZERO,
             clock,
             limits,
-            display_period: backend.display_period(),
+            display_period: believable_period(&*backend),
             backend,
-            input: Vec::with_capacity(64),
+            input: Inbox::new::<T>(),
             cursor: Cursor::default(),
             handle,
             obeys_handle: false,
@@ -89,12 +98,24 @@ impl Outside {
 
     /// Pumps the backend, and says whether there is anything to act on.
     pub(super) fn look(&mut self) -> bool {
-        self.backend.pump(&mut Pump::new(&self.clock, self.start, &mut self.input));
+        if self.last_look >= self.next_display_look {
+            self.display_period = believable_period(&*self.backend);
+            self.next_display_look = self.last_look + DISPLAY_INTERVAL;
+        }
+        self.backend.pump(&mut Pump::for_inbox(&self.clock, self.start, &mut self.input));
         self.last_look = self.clock.now();
         if self.quit_watch.look(self.last_look) {
             self.handle.quit();
         }
         self.has_news()
+    }
+
+    /// A backend that wakes the loop does so only for what comes after a pump. Before that, drawing
+    /// may have moved input into a library's own queue, where nothing would notice it.
+    pub(super) fn look_before_sleeping(&mut self) {
+        if matches!(self.backend.next_input(), NextInput::Wakes { .. }) {
+            self.look();
+        }
     }
 
     pub(super) fn has_news(&self) -> bool {
@@ -123,6 +144,9 @@ impl Outside {
         match self.backend.next_input() {
             NextInput::At(elapsed) => wake.at = wake.at.min(self.start + elapsed),
             NextInput::Never => {}
+            NextInput::Wakes { pump_every } => {
+                wake.look_every = wake.look_every.min(pump_every.max(SHORTEST_LOOK))
+            }
             NextInput::Unknown if in_background => wake.look_every = SLOW_LOOK.max(interval),
             NextInput::Unknown => wake.look_every = wake.look_every.min(interval),
         }
@@ -159,8 +183,8 @@ impl Outside {
         self.cursor.update(&mut *self.backend, mouse_is_idle);
     }
 
-    pub(crate) fn keep_cursor_visible(&mut self) -> CursorGuard {
-        self.cursor.keep_visible(&mut *self.backend)
+    pub(crate) fn keep_cursor(&mut self, visible: bool) -> CursorGuard {
+        self.cursor.keep(&mut *self.backend, visible)
     }
 
     pub(crate) fn is_cursor_visible(&self) -> bool {
@@ -170,6 +194,14 @@ impl Outside {
     pub(crate) fn set_text_input(&mut self, on: bool) {
         self.backend.set_text_input(on);
     }
+}
+
+/// The period of the backend's display. Drivers report rates such as 0 or 1 Hz when they do not know,
+/// so one that no display has counts as 60 Hz.
+fn believable_period(backend: &dyn Backend) -> Option<Period> {
+    let believable = Period::from_hz(1000)..=Period::from_hz(20);
+    let period = backend.display_period()?;
+    Some(if believable.contains(&period) { period } else { Period::from_hz(60) })
 }
 
 /// This also runs when the game panics, so workers stop and the player is never left without a cursor.

@@ -187,7 +187,11 @@ impl<T> PlaybackSource<T> {
     /// Takes the live input, and says whether to go on.
     fn follow_viewer(&mut self, outside: &mut Outside) -> bool {
         self.viewer.watch_until(outside.last_look());
-        outside.input.drain(..).for_each(|event| self.viewer.apply(event));
+        outside
+            .input
+            .drain()
+            .filter_map(|arrival| arrival.event())
+            .for_each(|event| self.viewer.apply(event));
         // Not the handle's quit: the recording has that in its place, and a thread could be early.
         if outside.is_told_to_quit() || outside.handle().is_aborted() {
             self.viewer.quit();

@@ -2,12 +2,14 @@
 
 use super::button::ButtonSet;
 use super::view::Axes;
-use super::{Button, InputEvent, PadAxis, PadId};
+use super::{Button, InputEvent, MouseButton, PadAxis, PadId};
 
 /// What is held down, as far as the game has been told.
 #[derive(Debug, Default)]
 pub(crate) struct Devices {
     held: ButtonSet,
+    /// Those of `held` that came with no press, and so do not repeat.
+    unpressed: ButtonSet,
     axes: Axes,
 }
 
@@ -16,8 +18,13 @@ impl Devices {
     pub(crate) fn filter(&mut self, event: InputEvent, mut pass: impl FnMut(InputEvent)) {
         match event {
             InputEvent::Pressed(button) if !self.held.set(button, true) => return,
+            InputEvent::Pressed(button) => _ = self.unpressed.set(button, false),
+            InputEvent::Held(button) if !self.held.set(button, true) => return,
+            InputEvent::Held(button) => _ = self.unpressed.set(button, true),
             InputEvent::Released(button) if !self.held.set(button, false) => return,
             InputEvent::Repeated(key) if !self.held.contains(key.into()) => return,
+            InputEvent::Repeated(key) if self.unpressed.contains(key.into()) => return,
+            InputEvent::Wheel { delta: (0, 0) } | InputEvent::FineWheel { delta: (0, 0) } => return,
             InputEvent::PadMoved { pad, axis, value } => {
                 self.axes[pad.index()][axis as usize] = value
             }
@@ -27,6 +34,10 @@ impl Devices {
             _ => {}
         }
         pass(event);
+    }
+
+    pub(crate) fn holds_a_mouse_button(&self) -> bool {
+        MouseButton::ALL.iter().any(|&button| self.held.contains(button.into()))
     }
 
     /// Lets go of one pad, or of everything.

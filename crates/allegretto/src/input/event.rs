@@ -4,8 +4,8 @@ use super::{Button, Key, PadAxis, PadId};
 
 /// Something that the player or the window system did.
 ///
-/// These come in the order that they happened. They carry no time: SDL stamps input when it is
-/// pumped, so a time would promise more than is known.
+/// These come in the order that they happened. They carry no time; a step has that of each
+/// [press](crate::Input::press).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum InputEvent {
@@ -62,41 +62,70 @@ pub enum InputEvent {
     CloseRequested,
     /// The system asked the program to quit.
     Quit,
+    /// A button was found to be down already, as when the window gains the focus. It is held from now
+    /// on, with no press and no repeats, until its [`Released`](Self::Released).
+    Held(Button),
+    /// A touchpad or a fine wheel scrolled. If that completes a notch, a [`Wheel`](Self::Wheel)
+    /// follows. A backend that has sent this once sends it before every `Wheel`.
+    FineWheel {
+        /// In 120ths of a notch: to the right, and away from the player.
+        delta: (i32, i32),
+    },
 }
+
+/// How many units of [`InputEvent::FineWheel`] make a notch.
+pub(crate) const FINE_PER_NOTCH: i32 = 120;
 
 impl InputEvent {
     /// Whether this keeps the cursor visible.
     pub(crate) fn is_mouse_activity(self) -> bool {
         match self {
             Self::MouseMoved { delta, .. } => delta != (0, 0),
-            Self::Pressed(button) | Self::Released(button) => matches!(button, Button::Mouse(_)),
-            Self::Wheel { .. } => true,
+            Self::Pressed(button) | Self::Held(button) | Self::Released(button) => {
+                matches!(button, Button::Mouse(_))
+            }
+            Self::Wheel { .. } | Self::FineWheel { .. } => true,
             _ => false,
         }
     }
 
     /// Whether this starts something, and so is ignored while loading.
     pub(crate) fn is_command(self) -> bool {
-        matches!(self, Self::Pressed(_) | Self::Repeated(_) | Self::Text(_) | Self::Wheel { .. })
+        matches!(
+            self,
+            Self::Pressed(_)
+                | Self::Repeated(_)
+                | Self::Text(_)
+                | Self::Wheel { .. }
+                | Self::FineWheel { .. }
+        )
     }
 
     /// Appends this to `events`, merged with the motion before it, so that a flood takes no room.
     /// Motion there and back never merges into none, which would leave the cursor hidden.
-    pub(crate) fn merge_into(self, events: &mut Vec<Self>) {
+    ///
+    /// `wrap` makes an item of the list from an event, and `unwrap` finds the event in one.
+    pub(crate) fn merge_into<E>(
+        self,
+        events: &mut Vec<E>,
+        wrap: impl FnOnce(Self) -> E,
+        unwrap: impl Fn(&mut E) -> Option<&mut Self>,
+    ) {
         use InputEvent::MouseMoved;
-        let MouseMoved { position: to, delta: more } = self else { return events.push(self) };
-        match &mut events[..] {
-            [.., MouseMoved { position, delta }]
+        let MouseMoved { position: to, delta: more } = self else { return events.push(wrap(self)) };
+        let mut newest = events.iter_mut().rev().map(unwrap);
+        match (newest.next().flatten(), newest.next().flatten()) {
+            (Some(MouseMoved { position, delta }), _)
                 if more == (0, 0) || add(*delta, more) != (0, 0) =>
             {
                 (*position, *delta) = (to, add(*delta, more));
             }
             // The last motion and this one cancel out, and the one before shows that the mouse moved.
-            [.., MouseMoved { position, .. }, MouseMoved { .. }] => {
+            (Some(MouseMoved { .. }), Some(MouseMoved { position, .. })) => {
                 *position = to;
                 events.pop();
             }
-            _ => events.push(self),
+            _ => events.push(wrap(self)),
         }
     }
 }

@@ -1,16 +1,23 @@
 //! The input as one timer's steps see it.
 
 use std::fmt;
+use std::time::Duration;
 
 use super::button::ButtonSet;
-use super::event::add;
+use super::event::{FINE_PER_NOTCH, add};
+use super::press::Press;
+use super::state::InputState;
 use super::{Button, Control, InputEvent, PadAxis, PadId};
 
 pub(super) type Axes = [[i16; PadAxis::ALL.len()]; PadId::COUNT];
 
+/// Past this many presses in one step, only each button's first keeps its details.
+const MAX_DETAILED_PRESSES: usize = 64;
+
 /// What is held, and what happened since the same timer's previous step.
 ///
-/// Each timer has its own edges, so the 125 Hz menu cannot steal a tap from the 40 Hz game.
+/// Each timer has its own edges, so the 125 Hz menu cannot steal a tap from the 40 Hz game. The
+/// [details of presses](Self::press) and the [fine wheel](Self::fine_wheel) take no part in `==`.
 ///
 /// ```
 /// use allegretto::{Input, InputEvent, Key, PadButton};
@@ -29,7 +36,28 @@ pub struct Input {
     mouse: (i32, i32),
     mouse_delta: (i32, i32),
     wheel: (i32, i32),
+    details: Details,
 }
+
+/// The part of an [`Input`] that always compares equal, so that a test can compare a step's input
+/// with one made from bare events.
+#[derive(Clone, Default)]
+struct Details {
+    /// Oldest first.
+    presses: Vec<Press>,
+    /// In the units of [`InputEvent::FineWheel`].
+    fine_wheel: (i32, i32),
+    /// Whether there was fine motion, which includes the whole notches after it.
+    wheel_is_fine: bool,
+}
+
+impl PartialEq for Details {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl Eq for Details {}
 
 impl Input {
     /// Whether `control` is down.
@@ -45,6 +73,18 @@ impl Input {
     /// How often `control` went down since the previous step, up to 255 for each button.
     pub fn presses(&self, control: impl Control) -> u32 {
         control.buttons().map(|button| u32::from(self.presses[button.index()])).sum()
+    }
+
+    /// When, where and with which modifier keys `control` first went down since the previous step.
+    pub fn press(&self, control: impl Control) -> Option<Press> {
+        self.each_press(control).next()
+    }
+
+    /// Every press of `control` since the previous step, oldest first. Once a step has 64 presses,
+    /// only each button's first is added.
+    pub fn each_press(&self, control: impl Control) -> impl Iterator<Item = Press> {
+        let presses = self.details.presses.iter().copied();
+        presses.filter(move |press| control.buttons().any(|button| button == press.button))
     }
 
     /// Whether `control` came up since the previous step, even if it is down again.
@@ -84,13 +124,17 @@ impl Input {
         self.wheel
     }
 
-    /// While `deaf`, only positions and releases get through.
-    fn apply(&mut self, event: InputEvent, deaf: bool) {
+    /// As [`wheel`](Self::wheel), with the fractions of a notch that a touchpad or a fine wheel gives.
+    pub fn fine_wheel(&self) -> (f32, f32) {
+        let (x, y) = self.details.fine_wheel;
+        [x, y].map(|units| units as f32 / FINE_PER_NOTCH as f32).into()
+    }
+
+    /// While `deaf`, only positions and releases get through. A press comes with its details.
+    fn apply(&mut self, event: InputEvent, press: Option<Press>, deaf: bool) {
         match event {
-            InputEvent::Pressed(button) if !deaf => {
-                self.held.set(button, true);
-                self.presses[button.index()] = self.presses[button.index()].saturating_add(1);
-            }
+            InputEvent::Pressed(_) if !deaf && let Some(press) = press => self.add_press(press),
+            InputEvent::Held(button) if !deaf => _ = self.held.set(button, true),
             InputEvent::Released(button) if self.held.set(button, false) => {
                 self.released.set(button, true);
             }
@@ -98,12 +142,32 @@ impl Input {
                 self.mouse = position;
                 self.mouse_delta = add(self.mouse_delta, if deaf { (0, 0) } else { delta });
             }
-            InputEvent::Wheel { delta } if !deaf => self.wheel = add(self.wheel, delta),
+            InputEvent::Wheel { delta } if !deaf => {
+                self.wheel = add(self.wheel, delta);
+                if !self.details.wheel_is_fine {
+                    let fine =
+                        [delta.0, delta.1].map(|notches| notches.saturating_mul(FINE_PER_NOTCH));
+                    self.details.fine_wheel = add(self.details.fine_wheel, fine.into());
+                }
+            }
+            InputEvent::FineWheel { delta } if !deaf => {
+                self.details.fine_wheel = add(self.details.fine_wheel, delta);
+                self.details.wheel_is_fine = true;
+            }
             InputEvent::PadMoved { pad, axis, value } => {
                 self.axes[pad.index()][axis as usize] = value
             }
             _ => {}
         }
+    }
+
+    fn add_press(&mut self, press: Press) {
+        self.held.set(press.button, true);
+        let count = &mut self.presses[press.button.index()];
+        if *count == 0 || self.details.presses.len() < MAX_DETAILED_PRESSES {
+            self.details.presses.push(press);
+        }
+        *count = count.saturating_add(1);
     }
 
     fn without_edges(&self) -> Self {
@@ -122,15 +186,18 @@ impl Default for Input {
             mouse: (0, 0),
             mouse_delta: (0, 0),
             wheel: (0, 0),
+            details: Details::default(),
         }
     }
 }
 
-/// What a first step would see after these events, for tests.
+/// What a first step would see after these events, for tests. Every press has the time zero.
 impl FromIterator<InputEvent> for Input {
     fn from_iter<I: IntoIterator<Item = InputEvent>>(events: I) -> Self {
-        let mut input = Self::default();
-        events.into_iter().for_each(|event| input.apply(event, false));
+        let (mut input, mut state) = (Self::default(), InputState::default());
+        for event in events {
+            input.apply(event, state.apply(event, Duration::ZERO), false);
+        }
         input
     }
 }
@@ -157,9 +224,31 @@ pub(crate) struct View {
 }
 
 impl View {
-    pub(crate) fn apply(&mut self, event: InputEvent, deaf: bool) {
-        self.next.apply(event, deaf);
-        self.fresh.apply(event, deaf);
+    pub(crate) fn apply(&mut self, event: InputEvent, press: Option<Press>, deaf: bool) {
+        self.next.apply(event, press, deaf);
+        self.fresh.apply(event, press, deaf);
+    }
+
+    /// Counts what is really down as held, with no edge.
+    pub(crate) fn hold_what_is_down(&mut self, state: &InputState) {
+        for button in state.down.iter() {
+            for input in [&mut self.next, &mut self.fresh] {
+                if input.held.set(button, true) {
+                    input.released.set(button, false);
+                }
+            }
+        }
+    }
+
+    /// Counts what is really down as held, and lets in the presses that put it there.
+    pub(crate) fn press_what_is_down(&mut self, state: &InputState) {
+        for &press in &state.presses {
+            if !self.next.held.contains(press.button) {
+                self.next.add_press(press);
+                self.fresh.add_press(press);
+            }
+        }
+        self.hold_what_is_down(state);
     }
 
     pub(crate) fn take(&mut self) -> Input {

@@ -89,6 +89,11 @@ mod tag {
     pub(super) const EXPOSED: u8 = 46;
     pub(super) const CLOSE_REQUESTED: u8 = 47;
     pub(super) const QUIT_REQUESTED: u8 = 48;
+    pub(super) const HELD: u8 = 49;
+    pub(super) const FINE_WHEEL: u8 = 50;
+    /// How long before its turn the next press happened.
+    pub(super) const PRESS_AGE: u8 = 51;
+    pub(super) const HOLD_THROUGH_PAUSE: u8 = 52;
 
     /// Plus a drift: a turn after which the game clock ran at normal speed, or stood still. The drift
     /// is the few microseconds by which it differs from the root clock, the two being read in turn.

@@ -148,11 +148,12 @@ impl<T> Runtime<T> {
 
     /// Shows the cursor, and keeps it from hiding until the guard is dropped, as an editor would.
     pub fn keep_cursor_visible(&mut self) -> CursorGuard {
-        self.driver.outside_mut().keep_cursor_visible()
+        self.driver.outside_mut().keep_cursor(true)
     }
 
     /// Whether the cursor is shown. It hides when the [`MOUSE_IDLE`](crate::MOUSE_IDLE) timer fires,
-    /// and comes back at the next motion, click or turn of the wheel.
+    /// and comes back at the next motion, click or turn of the wheel. That timer does not run while a
+    /// mouse button is held.
     pub fn is_cursor_visible(&self) -> bool {
         self.driver.outside().is_cursor_visible()
     }

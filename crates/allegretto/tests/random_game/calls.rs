@@ -23,6 +23,7 @@ pub(crate) enum Call {
     TakeFrame,
     Force(&'static str),
     Discard(&'static str),
+    SingleStep,
     RunSteps(u64),
     CheckState,
     /// A job with one item for each of these, which happens before the item's progress is reported.
@@ -36,6 +37,7 @@ pub(crate) enum Call {
     Pause,
     DropPause,
     KeepCursor,
+    HideCursor,
     SetPacing(Pacing),
     SetFrameCap(Option<Period>),
     SetFocusPolicy(FocusPolicy),
@@ -104,7 +106,7 @@ fn simple_call() -> BoxedStrategy<Call> {
         select(vec![CatchUp::Bounded, CatchUp::Unbounded]).prop_map(SetCatchUp),
         any::<bool>().prop_map(SetConfirmClose),
         any::<bool>().prop_map(SetTextInput),
-        select(vec![RequestFrame, KeepCursor, NextWake]),
+        select(vec![RequestFrame, KeepCursor, HideCursor, NextWake]),
     ];
     let on_a_flag = timer().prop_flat_map(|name| {
         select(vec![Take(name), Take(name), TakeAll(name), Force(name), Discard(name)])
@@ -114,6 +116,7 @@ fn simple_call() -> BoxedStrategy<Call> {
         40 => select(vec![WaitFor(GAME), WaitFor(MENU), WaitFor("net")]),
         150 => on_a_flag,
         150 => select(vec![NextEvent, TakeFrame, CheckState]),
+        20 => Just(SingleStep),
         10 => (0..4_u64).prop_map(RunSteps),
         20 => vec(shared(10), 0..6).prop_map(Load),
         30 => select(vec![Pause, DropPause, DropPause]),

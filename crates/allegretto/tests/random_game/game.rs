@@ -10,8 +10,20 @@ use crate::script::TIMERS;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Saw {
-    Step(Option<Box<Step>>),
+    /// With the details of its input, which `==` leaves out.
+    Step(Box<Step>, Vec<Press>, (f32, f32)),
     Text(String),
+}
+
+impl Saw {
+    pub(crate) fn step(step: Step) -> Self {
+        let buttons = Vec::from_iter(step.input.pressed_buttons());
+        let presses = Vec::from_iter(step.input.each_press(&buttons[..]));
+        assert!(buttons.iter().all(|&button| step.input.press(button).is_some()));
+        assert!(presses.is_sorted_by_key(|press| press.time), "{presses:?}");
+        let fine_wheel = step.input.fine_wheel();
+        Self::Step(Box::new(step), presses, fine_wheel)
+    }
 }
 
 pub(crate) struct Game {
@@ -83,6 +95,7 @@ impl Game {
             Call::TakeFrame => notes.frame(runtime.take_frame()),
             Call::Force(name) => runtime.force(name),
             Call::Discard(name) => runtime.discard(name),
+            Call::SingleStep => runtime.single_step(),
             Call::RunSteps(steps) => runtime.run_steps(steps, |step| notes.step(Some(step))),
             Call::CheckState => {
                 let result = runtime.check_state(notes.0.len() as u64);
@@ -108,6 +121,7 @@ impl Game {
             Call::KeepCursor => {
                 self.cursor = self.cursor.is_none().then(|| runtime.keep_cursor_visible())
             }
+            Call::HideCursor => self.cursor = Some(runtime.keep_cursor_hidden()),
             Call::SetPacing(pacing) => runtime.set_pacing(pacing),
             Call::SetFrameCap(cap) => runtime.set_frame_cap(cap),
             Call::SetFocusPolicy(policy) => runtime.set_focus_policy(policy),
@@ -166,7 +180,7 @@ impl Notes {
     }
 
     fn step(&mut self, step: Option<Step>) {
-        self.0.push(Saw::Step(step.map(Box::new)));
+        self.0.push(step.map_or(Saw::Text("no step".into()), Saw::step));
     }
 
     fn frame(&mut self, frame: Option<Frame>) {

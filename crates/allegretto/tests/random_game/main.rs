@@ -35,6 +35,8 @@ fn record(setup: &Setup, calls: &[Call]) -> (Vec<Saw>, Replay) {
 
 fn replay(setup: &Setup, calls: &[Call], replay: Replay) -> Vec<Saw> {
     let builder = setup.builder().quit_after(Duration::MAX).clock(&Clock::manual());
+    // The recording decides this, whatever the builder says.
+    let builder = builder.hold_through_pause(!setup.hold_through_pause);
     Game::play(builder.replay(replay).build(Headless::new()).unwrap(), calls)
 }
 
@@ -52,7 +54,7 @@ struct Steps(Vec<Saw>);
 impl Steps {
     fn note(&mut self, runtime: &Runtime<u8>, name: &str, step: &Step) -> Result<(), Stop> {
         self.0.push(Saw::Text(format!("{name} at {:?}", runtime.elapsed())));
-        self.0.push(Saw::Step(Some(Box::new(step.clone()))));
+        self.0.push(Saw::step(step.clone()));
         Ok(())
     }
 }

@@ -14,6 +14,7 @@ pub(crate) struct Setup {
     pacing: Pacing,
     cap: Option<Period>,
     focus: FocusPolicy,
+    pub(crate) hold_through_pause: bool,
     /// Without a limit, a wait that nothing can end would give other threads five real seconds.
     quit_after: Duration,
     actions: Vec<Action>,
@@ -24,6 +25,7 @@ enum Action {
     Wait(Duration),
     Freeze(Duration),
     Input(InputEvent),
+    User(u8),
 }
 
 impl Setup {
@@ -37,6 +39,7 @@ impl Setup {
             .pacing(self.pacing)
             .frame_cap(self.cap)
             .focus_policy(self.focus)
+            .hold_through_pause(self.hold_through_pause)
             .quit_after(self.quit_after)
     }
 
@@ -45,6 +48,7 @@ impl Setup {
             Action::Wait(duration) => script.wait(duration),
             Action::Freeze(duration) => script.freeze(duration),
             Action::Input(event) => script.event(event),
+            Action::User(value) => script.user_event(value),
         })
     }
 }
@@ -54,16 +58,20 @@ pub(crate) fn setup() -> impl Strategy<Value = Setup> {
         10 => millis(60).prop_map(Action::Wait),
         1 => millis(400).prop_map(Action::Freeze),
         12 => input().prop_map(Action::Input),
+        1 => any::<u8>().prop_map(Action::User),
     ];
     let quit_after = prop_oneof![millis(1500), millis(10_000)];
-    (period(), pacing(), cap(), focus_policy(), quit_after, prop::collection::vec(action, 0..80))
-        .prop_map(|(game, pacing, cap, focus, quit_after, actions)| Setup {
-            game,
-            pacing,
-            cap,
-            focus,
-            quit_after,
-            actions,
+    (
+        period(),
+        pacing(),
+        cap(),
+        focus_policy(),
+        any::<bool>(),
+        quit_after,
+        prop::collection::vec(action, 0..80),
+    )
+        .prop_map(|(game, pacing, cap, focus, hold_through_pause, quit_after, actions)| {
+            Setup { game, pacing, cap, focus, hold_through_pause, quit_after, actions }
         })
 }
 
@@ -79,9 +87,11 @@ fn input() -> impl Strategy<Value = InputEvent> {
     let pair = || (-9..9, -9..9);
     prop_oneof![
         30 => select(buttons.clone()).prop_map(Pressed),
+        5 => select(buttons.clone()).prop_map(Held),
         30 => select(buttons).prop_map(Released),
         10 => (pair(), pair()).prop_map(|(position, delta)| MouseMoved { position, delta }),
         5 => pair().prop_map(|delta| Wheel { delta }),
+        5 => pair().prop_map(|delta| FineWheel { delta }),
         5 => any::<i16>().prop_map(move |value| PadMoved { pad, axis: PadAxis::LeftX, value }),
         5 => select(vec![FocusLost, Minimized, PadDisconnected(pad)]),
         15 => select(vec![FocusGained, Restored, Repeated(Key::A), Text('é'), Exposed]),

@@ -86,6 +86,10 @@ impl Decoder {
             }
             tag::ADJUST => Entry::Adjust(self.signed()?),
             tag::FRAME => Entry::Frame { blend: self.number()? },
+            tag::PRESS_AGE => {
+                Entry::PressTime(self.context.times.elapsed.checked_sub(self.number()?)?)
+            }
+            tag::HOLD_THROUGH_PAUSE => Entry::HoldThroughPause,
             tag::GAP => Entry::Gap,
             tag::QUIT => Entry::Quit,
             tag => Entry::Input(self.input(tag)?),
@@ -103,12 +107,14 @@ impl Decoder {
         Some(match tag {
             tag::PRESSED => InputEvent::Pressed(Button::from_index(self.number()?)?),
             tag::RELEASED => InputEvent::Released(Button::from_index(self.number()?)?),
+            tag::HELD => InputEvent::Held(Button::from_index(self.number()?)?),
             tag::REPEATED => InputEvent::Repeated(Key::from_code(self.number()?)?),
             tag::TEXT => InputEvent::Text(char::from_u32(self.number()?)?),
             tag::MOUSE_MOVED => {
                 InputEvent::MouseMoved { position: self.pair()?, delta: self.pair()? }
             }
             tag::WHEEL => InputEvent::Wheel { delta: self.pair()? },
+            tag::FINE_WHEEL => InputEvent::FineWheel { delta: self.pair()? },
             tag::PAD_CONNECTED => InputEvent::PadConnected(PadId::new(self.number()?)?),
             tag::PAD_DISCONNECTED => InputEvent::PadDisconnected(PadId::new(self.number()?)?),
             tag::PAD_MOVED => InputEvent::PadMoved {

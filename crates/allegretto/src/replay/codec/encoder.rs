@@ -89,6 +89,11 @@ impl Encoder {
                 self.bytes.extend(json);
             }
             Entry::Input(event) => self.input(event),
+            Entry::PressTime(time) => match self.context.times.elapsed.saturating_sub(time) {
+                0 => {}
+                age => self.put(tag::PRESS_AGE, [age]),
+            },
+            Entry::HoldThroughPause => self.put(tag::HOLD_THROUGH_PAUSE, []),
             Entry::Paused(paused) => self.put(tag::PAUSED, [paused.into()]),
             Entry::Speed(speed) => self.put(tag::SPEED, speed.as_fraction().into()),
             Entry::Adjust(steps) => self.put(tag::ADJUST, [zigzag(steps)]),
@@ -103,12 +108,16 @@ impl Encoder {
         match event {
             InputEvent::Pressed(button) => self.put(tag::PRESSED, [button.index() as u64]),
             InputEvent::Released(button) => self.put(tag::RELEASED, [button.index() as u64]),
+            InputEvent::Held(button) => self.put(tag::HELD, [button.index() as u64]),
             InputEvent::Repeated(key) => self.put(tag::REPEATED, [key.code().into()]),
             InputEvent::Text(character) => self.put(tag::TEXT, [character.into()]),
             InputEvent::MouseMoved { position: (x, y), delta: (dx, dy) } => {
                 self.put(tag::MOUSE_MOVED, [x, y, dx, dy].map(zigzag));
             }
             InputEvent::Wheel { delta: (dx, dy) } => self.put(tag::WHEEL, [dx, dy].map(zigzag)),
+            InputEvent::FineWheel { delta: (dx, dy) } => {
+                self.put(tag::FINE_WHEEL, [dx, dy].map(zigzag))
+            }
             InputEvent::PadConnected(pad) => self.put(tag::PAD_CONNECTED, [pad.index() as u64]),
             InputEvent::PadDisconnected(pad) => {
                 self.put(tag::PAD_DISCONNECTED, [pad.index() as u64])

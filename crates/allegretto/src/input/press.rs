@@ -1,0 +1,80 @@
+//! The details of one press.
+
+use std::fmt;
+use std::time::Duration;
+
+use super::button::{Button, ButtonSet, Control};
+use super::key::Key;
+
+/// When and where a button went down, and with which modifier keys, from
+/// [`Input::press`](crate::Input::press).
+///
+/// ```
+/// use allegretto::{GAME, Key, MouseButton, Runtime, Script};
+/// use std::time::Duration;
+///
+/// let script = Script::new().wait(Duration::from_millis(7)).move_mouse(100, 50);
+/// let script = script.press(Key::LEFT_SHIFT).tap(MouseButton::Left).release(Key::LEFT_SHIFT);
+/// let mut runtime = Runtime::builder().test(script.move_mouse(160, 50))?;
+///
+/// let click = runtime.wait_for(GAME)?.input.press(MouseButton::Left).unwrap();
+/// assert_eq!((click.mouse, click.time), ((100, 50), Duration::from_millis(7)));
+/// assert!(click.with([Key::LEFT_SHIFT, Key::RIGHT_SHIFT]));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Press {
+    /// The button that went down.
+    pub button: Button,
+    /// When it did, on the scale of [`Runtime::elapsed`](crate::Runtime::elapsed). Where the system
+    /// does not say, this is when the backend was pumped.
+    pub time: Duration,
+    /// Where the mouse was just then.
+    pub mouse: (i32, i32),
+    modifiers: Modifiers,
+}
+
+impl Press {
+    pub(super) fn new(button: Button, time: Duration, mouse: (i32, i32), down: &ButtonSet) -> Self {
+        Self {
+            button,
+            time,
+            mouse,
+            modifiers: Modifiers(MODIFIERS.map(|key| down.contains(key.into()))),
+        }
+    }
+
+    /// Whether one of these modifier keys was already down: Ctrl, Shift, Alt or GUI, left or right.
+    /// Any other button counts as up.
+    pub fn with(&self, modifiers: impl Control) -> bool {
+        modifiers.buttons().any(|button| self.modifiers.keys().any(|key| button == key.into()))
+    }
+}
+
+const MODIFIERS: [Key; 8] = [
+    Key::LEFT_CTRL,
+    Key::LEFT_SHIFT,
+    Key::LEFT_ALT,
+    Key::LEFT_GUI,
+    Key::RIGHT_CTRL,
+    Key::RIGHT_SHIFT,
+    Key::RIGHT_ALT,
+    Key::RIGHT_GUI,
+];
+
+/// Whether each of [`MODIFIERS`] is down.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Modifiers([bool; MODIFIERS.len()]);
+
+impl Modifiers {
+    fn keys(self) -> impl Iterator<Item = Key> {
+        MODIFIERS.into_iter().zip(self.0).filter_map(|(key, down)| down.then_some(key))
+    }
+}
+
+impl fmt::Debug for Modifiers {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.keys()).finish()
+    }
+}

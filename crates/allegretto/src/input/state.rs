@@ -1,0 +1,39 @@
+//! What is really down, whatever a pause has kept from the game's steps.
+
+use std::time::Duration;
+
+use super::button::ButtonSet;
+use super::event::InputEvent;
+use super::press::Press;
+
+/// The buttons and the mouse, after the events that were delivered so far.
+#[derive(Debug, Default)]
+pub(crate) struct InputState {
+    pub(super) down: ButtonSet,
+    /// The presses of the buttons that are still down, oldest first.
+    pub(super) presses: Vec<Press>,
+    mouse: (i32, i32),
+}
+
+impl InputState {
+    /// Follows an event that happened at `time`, and gives its details if it is a press.
+    pub(crate) fn apply(&mut self, event: InputEvent, time: Duration) -> Option<Press> {
+        match event {
+            InputEvent::Pressed(button) => {
+                let press = Press::new(button, time, self.mouse, &self.down);
+                if self.down.set(button, true) {
+                    self.presses.push(press);
+                }
+                return Some(press);
+            }
+            InputEvent::Held(button) => _ = self.down.set(button, true),
+            InputEvent::Released(button) => {
+                self.down.set(button, false);
+                self.presses.retain(|press| press.button != button);
+            }
+            InputEvent::MouseMoved { position, .. } => self.mouse = position,
+            _ => {}
+        }
+        None
+    }
+}

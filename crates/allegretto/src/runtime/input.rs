@@ -1,0 +1,39 @@
+//! The runtime's calls about input and the cursor.
+
+use super::Runtime;
+use crate::driver::CursorGuard;
+
+/// # Input
+impl<T> Runtime<T> {
+    /// Gives a paused game one step that sees the input, for frame advance. The next
+    /// [`take(GAME)`](Self::take) has it, and the game clock stays where it is.
+    ///
+    /// That step holds whatever is down now, and has a press for each of those buttons that went down
+    /// since the step before. What was tapped and let go in the pause stays unseen. Outside a pause
+    /// this is [`force(GAME)`](Self::force); like that, it makes no extra step if one is pending.
+    ///
+    /// ```
+    /// use allegretto::{GAME, Key, MENU, Runtime, Script};
+    ///
+    /// let mut runtime = Runtime::builder().test(Script::new().press(Key::Z).tap(Key::PERIOD))?;
+    /// let _pause = runtime.pause();
+    /// if runtime.wait_for(MENU)?.input.pressed(Key::PERIOD) {
+    ///     runtime.single_step();
+    /// }
+    /// let input = runtime.take(GAME).unwrap().input;
+    /// assert!(input.pressed(Key::Z) && input.held(Key::Z));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[doc(alias = "frame_advance")]
+    pub fn single_step(&mut self) {
+        self.delivery.single_step(&mut self.timers);
+    }
+
+    /// Hides the cursor, and keeps it from coming back until the guard is dropped, for a game that
+    /// draws its own. Of these guards and [`keep_cursor_visible`](Self::keep_cursor_visible)'s, the
+    /// newest decides.
+    #[doc(alias = "al_hide_mouse_cursor")]
+    pub fn keep_cursor_hidden(&mut self) -> CursorGuard {
+        self.driver.outside_mut().keep_cursor(false)
+    }
+}
