@@ -8,12 +8,14 @@
 //! | Who runs, and for how long | [`workload`], [`contender`] |
 //! | What each one does | [`trial`], and `allegro/driver.c` |
 //! | How a run becomes figures | [`rounds`], [`figures`] |
+//! | Frames, which are modelled and not timed | [`frames`] |
 //! | What the figures must be | [`targets`], [`verdict`] |
 
 mod allegro;
 mod chart;
 mod contender;
 mod figures;
+mod frames;
 mod job;
 mod load;
 mod machine;
@@ -57,7 +59,7 @@ struct Options {
     /// How long to measure each run, from 0.1 to 30; by default 0.2 to 2.5, to suit the workload
     #[arg(long, value_name = "S", value_parser = length)]
     seconds: Option<Duration>,
-    /// Write results.md there, and with the standard workload lateness-against-cpu.svg
+    /// Write results.md there, and the charts of the standard and frames workloads
     #[arg(long, value_name = "DIR")]
     save: Option<PathBuf>,
     /// Be one contender
@@ -79,11 +81,11 @@ fn main() -> Result<ExitCode> {
         sample.unwrap_or_else(|error| Sample::failed(format!("{error:#}"))).print();
         return Ok(ExitCode::SUCCESS);
     }
-    let missed = bench(&options)?.iter().any(Verdict::fails_the_run);
-    Ok(if missed { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+    Ok(if bench(&options)? { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-fn bench(options: &Options) -> Result<Vec<Verdict>> {
+/// Says whether every target is met.
+fn bench(options: &Options) -> Result<bool> {
     ensure!(!cfg!(debug_assertions), "a debug build's figures mean nothing; add --release");
     let mut workloads = Workload::value_variants().to_vec();
     workloads.retain(|it| options.workloads.is_empty() || options.workloads.contains(it));
@@ -93,6 +95,7 @@ fn bench(options: &Options) -> Result<Vec<Verdict>> {
             .with_context(|| format!("cannot create {}", directory.display()))?;
     }
 
+    let has_frames = workloads.extract_if(.., |it| *it == Workload::Frames).count() > 0;
     let mut field = Field::prepare(&workloads)?;
     let results = field.run(options.rounds.get(), options.seconds)?;
     let mut verdicts = Vec::new();
@@ -101,14 +104,23 @@ fn bench(options: &Options) -> Result<Vec<Verdict>> {
         verdicts.extend(targets.map(|target| target.judge(workload, &results)));
     }
 
-    let text = heading(options, &field) + &report::report(&workloads, &results, &verdicts);
+    let mut text = heading(options, &field);
+    let mut all_met = !verdicts.iter().any(Verdict::fails_the_run);
+    if has_frames {
+        let (table, met) = frames::report();
+        text += &(table + "\n");
+        all_met &= met;
+    }
+    if !workloads.is_empty() {
+        text += &report::report(&workloads, &results, &verdicts);
+    }
     print!("{text}");
     if let Some(directory) = &options.save {
         let charted = workloads.contains(&Workload::Standard).then_some(&results);
-        save(directory, text, charted)
+        save(directory, text, charted, has_frames)
             .with_context(|| format!("cannot save to {}", directory.display()))?;
     }
-    Ok(verdicts)
+    Ok(all_met)
 }
 
 fn heading(options: &Options, field: &Field) -> String {
@@ -125,11 +137,20 @@ fn heading(options: &Options, field: &Field) -> String {
     )
 }
 
-fn save(directory: &Path, mut text: String, charted: Option<&Results>) -> Result<()> {
+fn save(
+    directory: &Path,
+    mut text: String,
+    charted: Option<&Results>,
+    has_frames: bool,
+) -> Result<()> {
     const CHART: &str = "lateness-against-cpu.svg";
     if let Some(results) = charted {
         chart::draw(results, &directory.join(CHART))?;
         text += &format!("\n![Lateness against CPU]({CHART})\n");
+    }
+    if has_frames {
+        frames::draw_chart(directory)?;
+        text += &format!("\n![Animation error]({})\n", frames::CHART);
     }
     Ok(fs::write(directory.join("results.md"), text)?)
 }

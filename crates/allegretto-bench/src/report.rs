@@ -71,7 +71,7 @@ fn standings(
 }
 
 /// The first row holds the headings.
-fn table(rows: &[Vec<String>]) -> String {
+pub(crate) fn table(rows: &[Vec<String>]) -> String {
     let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max();
     let widths = Vec::from_iter((0..rows[0].len()).filter_map(width));
     let rule = Vec::from_iter(widths.iter().map(|&width| "-".repeat(width)));

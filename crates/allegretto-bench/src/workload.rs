@@ -11,6 +11,8 @@ use crate::trial::Trial;
 /// A group of contenders that are compared with each other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub(crate) enum Workload {
+    /// Frames on a model of a display
+    Frames,
     /// Four standard timers
     Standard,
     /// Four standard timers beside two busy processes
@@ -50,6 +52,8 @@ impl Workload {
     pub(crate) fn contenders(self) -> &'static [Contender] {
         use Contender::*;
         match self {
+            // A model needs no process of its own, and no rounds.
+            Self::Frames => &[],
             Self::Standard => &[
                 Queue(Tuning::Default),
                 Runtime(Tuning::Default),
@@ -124,7 +128,7 @@ impl Workload {
             Self::Background => (SETTLE, 1_900),
             // The tick rate is steady only once the slowest timer has ticked.
             Self::TenThousand | Self::HundredThousand => (1_000, 1_200),
-            Self::Events => (0, 500),
+            Self::Frames | Self::Events => (0, 500),
             Self::Growth => (0, 200),
             Self::Allocations => (SETTLE, 1_000),
         };

@@ -2,7 +2,10 @@
 //! says when the next is due. It never blocks, sleeps or touches a device: a driver does those.
 
 mod collect;
+mod drawing;
 mod focus;
+mod frame_steps;
+mod sticks;
 
 use std::time::Duration;
 
@@ -15,6 +18,8 @@ use crate::timer_table::TimerTable;
 use crate::timers::TimerId;
 use crate::turn::Times;
 use focus::Focus;
+use frame_steps::FrameSteps;
+use sticks::Sticks;
 
 #[derive(Debug)]
 pub(crate) struct Core {
@@ -22,11 +27,14 @@ pub(crate) struct Core {
     /// The display's period, as the backend gave it.
     display: Option<Period>,
     frames: Frames,
+    steps: FrameSteps,
     devices: Devices,
+    sticks: Sticks,
     /// When the last press happened, since the start. No later one may claim an earlier time.
     last_press: Duration,
-    /// Whether a turn has told the game that it holds through pauses.
-    has_reported_holding: bool,
+    reported: Reported,
+    /// The times at which the game first waited.
+    set_up: Option<Times>,
     focus: Focus,
     /// Held while the focus policy has the game paused.
     background_pause: Option<PauseGuard>,
@@ -40,6 +48,15 @@ pub(crate) struct Core {
     time_limit: Option<Time>,
     /// The times of the turn that reached the time limit, once there was one.
     final_times: Option<Times>,
+}
+
+/// What turns tell the game only once, or only when it changes.
+#[derive(Debug, Default)]
+struct Reported {
+    set_up: bool,
+    hold_through_pause: bool,
+    frame_each_step: bool,
+    withheld: u64,
 }
 
 /// What has come for the core since its last turn.
@@ -71,7 +88,10 @@ impl Core {
             frames: Frames::new(),
             devices: Devices::default(),
             last_press: Duration::ZERO,
-            has_reported_holding: false,
+            reported: Reported::default(),
+            set_up: None,
+            steps: FrameSteps::default(),
+            sticks: Sticks::default(),
             focus: Focus::default(),
             background_pause: None,
             loading: false,
@@ -90,9 +110,16 @@ impl Core {
         self.start
     }
 
+    /// Notes that the game waits. The first time, that ends its set-up.
+    pub(crate) fn begin_wait(&mut self, timers: &TimerTable) {
+        if self.set_up.is_none() {
+            self.set_up = Some(self.times(timers, timers.clock().now()));
+        }
+    }
+
     /// When a turn is due even if nothing arrives.
     pub(crate) fn next_turn_due(&self) -> Option<Time> {
-        self.frames.next_due().into_iter().chain(self.time_limit).min()
+        self.next_frame_due().into_iter().chain(self.time_limit).min()
     }
 
     /// Whether frames follow each other with nothing to wait for, so that a manual clock would stand
@@ -110,6 +137,12 @@ impl Core {
     pub(crate) fn set_switches(&mut self, switches: Switches, timers: &mut TimerTable) {
         self.switches = switches;
         self.follow_state(timers, timers.clock().now());
+    }
+
+    pub(crate) fn set_display(&mut self, display: Option<Period>, timers: &mut TimerTable) {
+        if std::mem::replace(&mut self.display, display) != display {
+            self.follow_state(timers, timers.clock().now());
+        }
     }
 
     pub(crate) fn request_frame(&mut self, now: Time) {
@@ -159,6 +192,8 @@ impl Core {
         }
         let rules = Rules {
             pacing: self.switches.pacing,
+            timing: self.switches.frame_timing,
+            display: self.display,
             cap: self.switches.frame_cap.period(self.display),
             drawing: self.is_on_show() && !self.loading,
         };
@@ -166,6 +201,11 @@ impl Core {
         for id in [TimerId::GAME, TimerId::MENU, TimerId::SECOND] {
             timers[id].set_resting(self.has_no_use(id));
         }
+    }
+
+    fn times(&self, timers: &TimerTable, now: Time) -> Times {
+        let game_clock = timers.game_clock();
+        Times::new(now - self.start, game_clock.now() - self.game_start, game_clock.time_paused())
     }
 
     fn has_no_use(&self, timer: TimerId) -> bool {

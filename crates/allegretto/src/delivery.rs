@@ -4,6 +4,7 @@
 //! the game's own calls, and from nothing else, which is what makes a run reproducible.
 
 mod events;
+mod pictures;
 
 use std::time::Duration;
 
@@ -14,6 +15,7 @@ use crate::timer_table::TimerTable;
 use crate::timers::TimerId;
 use crate::turn::{ClockState, Entry, Times, Turn};
 use events::Events;
+use pictures::Pictures;
 
 #[derive(Debug)]
 pub(crate) struct Delivery<T> {
@@ -26,10 +28,8 @@ pub(crate) struct Delivery<T> {
     hold_through_pause: bool,
     /// When the mouse was last used, in microseconds since the start.
     mouse_used: u64,
-    /// The blend of the frame that is due, if one is.
-    blend: Option<u16>,
-    frames: u64,
-    last_frame: Times,
+    pictures: Pictures,
+    frame_each_step: bool,
     // The next three keep the cost of a turn from growing with the number of timers.
     /// In order, the timers that may have a step.
     raised: Vec<TimerId>,
@@ -48,9 +48,8 @@ impl<T> Delivery<T> {
             input: InputState::default(),
             hold_through_pause: false,
             mouse_used: 0,
-            blend: None,
-            frames: 0,
-            last_frame: Times::default(),
+            pictures: Pictures::default(),
+            frame_each_step: false,
             raised: Vec::with_capacity(16),
             in_use: Vec::with_capacity(16),
             has_unused_input: false,
@@ -88,8 +87,16 @@ impl<T> Delivery<T> {
                     timers[TimerId::GAME].flag.adjust(steps);
                     insert(&mut self.raised, TimerId::GAME);
                 }
-                Entry::Frame { blend } => self.blend = Some(blend),
-                Entry::Gap => self.last_frame.elapsed = self.times.elapsed,
+                Entry::Begin { elapsed, played } => {
+                    self.pictures.begin(Times { elapsed, played, paused: 0 })
+                }
+                Entry::Frame { blend } => self.pictures.fall_due(blend),
+                Entry::Shows { elapsed, played } => {
+                    self.pictures.show(Times { elapsed, played, paused: 0 })
+                }
+                Entry::Withhold(ticks) => timers[TimerId::GAME].flag.withhold(ticks),
+                Entry::FrameEachStep(on) => self.frame_each_step = on,
+                Entry::Gap => self.pictures.skip_to(self.times),
                 Entry::Quit => quit = true,
             }
         }
@@ -109,7 +116,19 @@ impl<T> Delivery<T> {
         }
     }
 
+    pub(crate) fn has_step(&self, timer: TimerId, timers: &TimerTable) -> bool {
+        !self.waits_for_frame(timer, timers) && timers[timer].flag.has_step(self.game_clock.paused)
+    }
+
+    /// With a frame for each step, a second game step has to wait for the next turn.
+    fn waits_for_frame(&self, timer: TimerId, timers: &TimerTable) -> bool {
+        self.frame_each_step && timer == TimerId::GAME && timers[timer].flag.was_taken_this_turn()
+    }
+
     pub(crate) fn take(&mut self, timer: TimerId, timers: &mut TimerTable) -> Option<Step> {
+        if self.waits_for_frame(timer, timers) {
+            return None;
+        }
         let paused = self.game_clock.paused;
         let flag = &mut timers[timer].flag;
         let Some(step) = flag.take(paused) else {
@@ -119,6 +138,9 @@ impl<T> Delivery<T> {
             return None;
         };
         insert(&mut self.in_use, timer);
+        if self.frame_each_step && timer == TimerId::GAME {
+            self.pictures.fall_due(u16::MAX);
+        }
         // A step in a pause must not use up the presses that are meant for the menu.
         if timer == TimerId::GAME && !paused && std::mem::take(&mut self.has_unused_input) {
             timers.rows_mut().for_each(|(_, row)| row.flag.mark_input_used());
@@ -158,18 +180,10 @@ impl<T> Delivery<T> {
         self.events.pop()
     }
 
-    pub(crate) fn take_frame(&mut self) -> Option<Frame> {
-        let blend = f32::from(self.blend.take()?) / f32::from(u16::MAX);
-        let last = std::mem::replace(&mut self.last_frame, self.times);
-        let since = |now: u64, then| Duration::from_micros(now.saturating_sub(then));
-        self.frames += 1;
-        Some(Frame {
-            number: self.frames,
-            blend,
-            delta: since(self.times.elapsed, last.elapsed),
-            game_delta: since(self.times.played, last.played),
-            skippable: false,
-        })
+    pub(crate) fn take_frame(&mut self, timers: &TimerTable) -> Option<Frame> {
+        let game = &timers[TimerId::GAME].flag;
+        self.pictures
+            .take(self.times, (game.owed(self.game_clock.paused) == 0).then(|| game.steps()))
     }
 
     pub(crate) fn times(&self) -> Times {
@@ -182,7 +196,7 @@ impl<T> Delivery<T> {
 
     /// How many frames the game has taken.
     pub(crate) fn frames(&self) -> u64 {
-        self.frames
+        self.pictures.taken()
     }
 
     pub(crate) fn events(&self) -> &Events<T> {

@@ -18,6 +18,7 @@ mod hosted;
 mod live;
 mod outside;
 mod playback;
+mod presenting;
 mod quit_watch;
 mod scripted;
 mod viewer;
@@ -43,6 +44,7 @@ use crate::turn::{Turn, WaitRequest};
 pub(crate) struct Driver<T> {
     /// What a wait sleeps on. In a replay it has only the game's event sources.
     queue: EventQueue<T>,
+    empty_queue: EventQueue,
     outside: Outside,
     source: Source<T>,
     /// Kept as a function, so that only building needs `T` to be `'static`.
@@ -73,14 +75,16 @@ impl<T> Driver<T> {
     where
         T: 'static,
     {
-        Self { queue, outside, source, user_value: UserEvent::into_value }
+        let empty_queue = EventQueue::new(outside.clock());
+        Self { queue, empty_queue, outside, source, user_value: UserEvent::into_value }
     }
 
-    fn wake(&mut self, request: WaitRequest) -> Wake {
+    fn wake(&mut self, timers: &TimerTable, request: WaitRequest) -> Wake {
         match &mut self.source {
             Source::Live(live) => {
                 self.queue.set_refusing(request.refuses_events);
                 self.outside.input.set_refusing(request.refuses_events);
+                live.core_mut().begin_wait(timers);
                 live.wake(&self.outside, request)
             }
             Source::Playback(playback) => playback.wake(&self.outside),
@@ -94,7 +98,7 @@ impl<T> Driver<T> {
         request: WaitRequest,
         turn: &mut Turn<T>,
     ) -> Result<bool, Stop> {
-        let Self { queue, outside, source, user_value } = self;
+        let Self { queue, outside, source, user_value, .. } = self;
         match source {
             Source::Live(live) => {
                 Ok(live.try_turn(queue, outside, *user_value, timers, request, turn))

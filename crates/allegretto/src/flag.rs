@@ -29,6 +29,8 @@ pub(crate) struct Flag {
     count: i64,
     /// Steps to add if positive, and ticks to hold back if negative.
     adjustment: i64,
+    /// How many of the newest ticks are for a later frame.
+    withheld: u64,
     forced: Option<Forced>,
     fast_forward: bool,
     taken_this_turn: u32,
@@ -63,6 +65,7 @@ impl Flag {
             account: Account::default(),
             count: 0,
             adjustment: 0,
+            withheld: 0,
             forced: None,
             fast_forward: false,
             taken_this_turn: 0,
@@ -137,23 +140,35 @@ impl Flag {
         self.adjustment = self.adjustment.saturating_add(steps);
     }
 
+    pub(crate) fn withhold(&mut self, ticks: u64) {
+        self.withheld = ticks;
+    }
+
+    pub(crate) fn was_taken_this_turn(&self) -> bool {
+        self.taken_this_turn > 0
+    }
+
     pub(crate) fn force(&mut self) {
         self.forced = Some(Forced::ThisTurn);
     }
 
     /// No more than a backlog's worth of steps comes between two waits, so input and quit are served
     /// however much is owed.
+    pub(crate) fn has_step(&self, paused: bool) -> bool {
+        self.forced.is_some() || (self.owed(paused) > 0 && self.taken_this_turn < self.backlog)
+    }
+
     pub(crate) fn take(&mut self, paused: bool) -> Option<Step> {
         self.hold_back();
-        let forced = self.forced.take().is_some();
-        let owed = self.owed(paused);
-        if !forced && (owed == 0 || self.taken_this_turn >= self.backlog) {
+        if !self.has_step(paused) {
             return None;
         }
+        self.forced = None;
+        let owed = self.owed(paused);
         self.taken_this_turn = self.taken_this_turn.saturating_add(1);
         self.fast_forward = owed > 1 && (self.fast_forward || owed > self.backlog.into());
 
-        let tick = self.pop();
+        let tick = if self.released() > 0 { self.pop() } else { None };
         if tick.is_some() {
             self.account.delivered += 1;
         } else if owed > 0 {
@@ -200,9 +215,14 @@ impl Flag {
         account
     }
 
-    fn owed(&self, paused: bool) -> u64 {
+    /// How many steps the game could take.
+    pub(crate) fn owed(&self, paused: bool) -> u64 {
         let adjustment = if paused { self.adjustment.min(0) } else { self.adjustment };
-        self.account().pending.saturating_add_signed(adjustment)
+        self.released().saturating_add_signed(adjustment)
+    }
+
+    fn released(&self) -> u64 {
+        self.account().pending.saturating_sub(self.withheld)
     }
 
     fn hold_back(&mut self) {

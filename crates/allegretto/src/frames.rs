@@ -1,13 +1,27 @@
-//! When a frame is due, as a pure function of what it is told.
+//! When a frame is due and what time it shows, as a pure function of what it is told.
+//!
+//! Plain frames follow the [cap](cap_timer). Once a game wraps its present, the [pacer] takes over: it
+//! [probes](probe) the display, and keeps a [rhythm] on the [grid] of its refreshes.
 
 mod cap_timer;
+mod grid;
+mod margin;
+mod millis;
+mod pacer;
+mod probe;
+mod recent;
+mod rhythm;
+mod step_lock;
 
 use std::time::Duration;
 
 use allegretto_timer::{Period, Time};
 
-use crate::switches::Pacing;
+pub(crate) use step_lock::{GameTimer, StepLock};
+
+use crate::switches::{FrameTiming, Pacing};
 use cap_timer::CapTimer;
+use pacer::{Pacer, Wishes};
 
 /// During a long catch-up the time goes to the steps, and frames only show that the game is alive.
 const FAST_FORWARD_FRAME: Duration = Duration::from_millis(100);
@@ -20,7 +34,10 @@ const GIVE_WAY: Duration = Duration::from_micros(200);
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Rules {
     pub(crate) pacing: Pacing,
+    pub(crate) timing: FrameTiming,
     pub(crate) cap: Option<Period>,
+    /// The display's period, as the backend gives it.
+    pub(crate) display: Option<Period>,
     /// False while loading, and in the background.
     pub(crate) drawing: bool,
 }
@@ -30,18 +47,37 @@ pub(crate) struct Rules {
 pub(crate) struct Due {
     /// Whether it follows a time in which none could be drawn.
     pub(crate) after_gap: bool,
+    /// The time that it shows, if that is not the time at which it begins. It is never a later one.
+    pub(crate) shows: Option<Time>,
+}
+
+/// How frames are coming, while they keep to a grid.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Beat {
+    /// In seconds.
+    pub(crate) period: f64,
+    /// The time that the next frame will show.
+    pub(crate) next_shows: Time,
+    /// Whether few refreshes were missed lately, and whether hardly any were.
+    pub(crate) is_steady: bool,
+    pub(crate) is_very_steady: bool,
 }
 
 #[derive(Debug)]
 pub(crate) struct Frames {
     rules: Rules,
     cap_timer: CapTimer,
+    pacer: Pacer,
     /// Since when there has been something new to draw.
     stale_since: Option<Time>,
     /// The deadline of the tick that the frame which is due has given way to.
     postponed_to: Option<Time>,
     last_frame: Option<Time>,
     gap: bool,
+    /// Whether a window that is not being drawn has lost part of its picture.
+    needs_repair: bool,
+    /// Whether each game step brings a frame, so that none is due otherwise.
+    left_to_steps: bool,
 }
 
 impl Frames {
@@ -50,10 +86,13 @@ impl Frames {
         Self {
             rules: Rules::default(),
             cap_timer: CapTimer::new(Period::MAX),
+            pacer: Pacer::new(),
             stale_since: None,
             postponed_to: None,
             last_frame: None,
             gap: false,
+            needs_repair: false,
+            left_to_steps: false,
         }
     }
 
@@ -63,6 +102,14 @@ impl Frames {
         self.cap_timer.steer(rules.cap.unwrap_or(Period::MAX), now);
         let runs = rules.drawing && rules.cap.is_some() && !self.is_event_driven();
         self.cap_timer.set_running(runs, now);
+        self.pacer.set_wishes(Wishes {
+            fresh: rules.timing == FrameTiming::Fresh,
+            reported: rules.display.map(millis::of_period),
+            cap: rules.cap.map(millis::of_period),
+        });
+        if !self.follows_display() {
+            self.pacer.stop();
+        }
         if self.is_event_driven() {
             // Nothing else would draw the first frame.
             self.mark_stale(now);
@@ -74,11 +121,22 @@ impl Frames {
         self.stale_since.get_or_insert(now);
     }
 
+    pub(crate) fn set_left_to_steps(&mut self, left_to_steps: bool) {
+        self.left_to_steps = left_to_steps;
+    }
+
+    /// Asks for one frame even if none is being drawn.
+    pub(crate) fn request_repair(&mut self) {
+        self.needs_repair |= !self.rules.drawing;
+    }
+
     /// When the next frame is due. `None` if something has to happen first.
     pub(crate) fn next_due(&self) -> Option<Time> {
-        let Rules { pacing, cap, drawing } = self.rules;
+        let Rules { pacing, cap, drawing, .. } = self.rules;
         let due = match (pacing, cap) {
-            _ if !drawing => None,
+            _ if self.needs_repair => return Some(Time::ZERO),
+            _ if !drawing || self.left_to_steps => None,
+            _ if let Some(start) = self.pacer.next_start() => return Some(millis::to_time(start)),
             (Pacing::FreeRunning, None) => Some(Time::ZERO),
             (_, None) => self.stale_since,
             (Pacing::EventDriven, Some(_)) => {
@@ -92,22 +150,25 @@ impl Frames {
     /// Whether a frame is due and nothing makes it wait, so that frames can follow each other with
     /// no time between them.
     pub(crate) fn is_unlimited(&self) -> bool {
-        self.rules.cap.is_none() && self.next_due().is_some()
+        self.rules.cap.is_none() && self.pacer.next_start().is_none() && self.next_due().is_some()
     }
 
     pub(crate) fn last_frame(&self) -> Option<Time> {
         self.last_frame
     }
 
-    /// Decides whether the turn at `now` has a frame. `next_tick` gives the next tick's deadline.
+    /// Begins the frame that is due by `now`, unless it is put off or left out. `next_tick` gives the
+    /// next tick's deadline.
     pub(crate) fn take_due(
         &mut self,
         now: Time,
         fast_forward: bool,
         next_tick: impl FnOnce() -> Option<Time>,
     ) -> Option<Due> {
-        self.next_due().filter(|&due| due <= now)?;
-        if self.rules.cap.is_some() {
+        if std::mem::take(&mut self.needs_repair) && !self.rules.drawing {
+            return Some(Due { after_gap: true, shows: None });
+        }
+        if self.rules.cap.is_some() && self.pacer.next_start().is_none() {
             // Drawing would make that tick late, and its step would miss the picture.
             if self.postponed_to.take().is_none()
                 && let Some(tick) = next_tick().filter(|&tick| tick < now + GIVE_WAY)
@@ -117,11 +178,57 @@ impl Frames {
             }
             self.pass_cap_deadline(now);
         }
-        if fast_forward && self.last_frame.is_some_and(|last| now < last + FAST_FORWARD_FRAME) {
-            return None;
+        if fast_forward {
+            self.pacer.stop();
+            if self.last_frame.is_some_and(|last| now < last + FAST_FORWARD_FRAME) {
+                return None;
+            }
         }
-        (self.stale_since, self.last_frame) = (None, Some(now));
-        Some(Due { after_gap: std::mem::take(&mut self.gap) })
+        (self.stale_since, self.postponed_to, self.last_frame) = (None, None, Some(now));
+        let after_gap = std::mem::take(&mut self.gap);
+        let shows = self.pacer.begin_frame(millis::of_time(now), after_gap);
+        Some(Due { after_gap, shows: shows.map(|shows| millis::to_time(shows).min(now)) })
+    }
+
+    /// When to present the frame that is ready `now`.
+    pub(crate) fn hand_over_at(&self, now: Time) -> Time {
+        self.pacer.hand_over_at(millis::of_time(now)).map_or(now, millis::to_time)
+    }
+
+    /// Takes the times at which frame `number` was ready, its present was called, and that returned.
+    pub(crate) fn presented(&mut self, number: u64, times: [Time; 3]) {
+        if self.follows_display() && self.rules.drawing {
+            let [ready, called, returned] = times.map(millis::of_time);
+            self.pacer.presented(number, ready, called, returned);
+        }
+    }
+
+    /// Takes the time at which frame `number` really appeared.
+    pub(crate) fn shown(&mut self, number: u64, time: Time, now: Time) {
+        self.pacer.shown(number, millis::of_time(time), millis::of_time(now));
+    }
+
+    pub(crate) fn beat(&self) -> Option<Beat> {
+        let rhythm = self.pacer.rhythm().filter(|_| self.rules.drawing)?;
+        Some(Beat {
+            period: rhythm.period() / 1e3,
+            next_shows: millis::to_time(rhythm.next_shows()),
+            is_steady: rhythm.is_steady(1.0),
+            is_very_steady: rhythm.is_steady(2.0),
+        })
+    }
+
+    pub(crate) fn measured_hz(&self) -> Option<f64> {
+        self.pacer.measured_period().map(|period| 1e3 / period)
+    }
+
+    pub(crate) fn missed_refreshes(&self) -> u64 {
+        self.pacer.missed_refreshes()
+    }
+
+    fn follows_display(&self) -> bool {
+        matches!(self.rules.timing, FrameTiming::Smooth | FrameTiming::Fresh)
+            && !self.is_event_driven()
     }
 
     /// An event-driven loop keeps the cap's rhythm only while its frames have to wait for it.

@@ -3,6 +3,7 @@
 mod controls;
 mod input;
 mod loading;
+mod presenting;
 mod recording;
 mod reporting;
 
@@ -168,7 +169,7 @@ impl<T> Runtime<T> {
         if self.stop.is_some() {
             return Some(Duration::ZERO);
         }
-        self.driver.next_wake(self.request(true, None), waker)
+        self.driver.next_wake(&self.timers, self.request(true, None), waker)
     }
 
     /// Takes the timer's next step, waiting for its tick if need be. Other timers, events and frames
@@ -214,7 +215,7 @@ impl<T> Runtime<T> {
     /// ends them early.
     pub fn run_steps(&mut self, steps: u64, mut run: impl FnMut(Step)) {
         for left in (0..steps).rev() {
-            if !self.may_step() {
+            if !self.may_deliver() || self.is_out_of_recorded_steps() {
                 return;
             }
             self.all_steps += 1;
@@ -237,7 +238,7 @@ impl<T> Runtime<T> {
             return None;
         }
         let skippable = self.driver.playback().is_some_and(|it| it.is_skipping_frames());
-        let frame = Frame { skippable, ..self.delivery.take_frame()? };
+        let frame = Frame { skippable, ..self.delivery.take_frame(&self.timers)? };
         self.statistics.record_frame(self.delivery.times().now(), frame.delta);
         let span =
             tracing::debug_span!(target: "allegretto::frame", "frame", number = frame.number);
@@ -310,7 +311,9 @@ impl<T> Runtime<T> {
 
     pub(crate) fn take_step(&mut self, timer: TimerId) -> Option<Step> {
         self.end_work();
-        if !self.may_step() {
+        if !self.may_deliver()
+            || (self.is_out_of_recorded_steps() && self.delivery.has_step(timer, &self.timers))
+        {
             return None;
         }
         let step = self.delivery.take(timer, &mut self.timers)?;

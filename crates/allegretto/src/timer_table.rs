@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::{Index, IndexMut};
 
-use allegretto_timer::{ChildClock, Clock, Period, SourceId, Timer};
+use allegretto_timer::{ChildClock, Clock, Period, SourceId, Speed, Timer};
 use slab::Slab;
 
 use crate::flag::Flag;
@@ -14,6 +14,9 @@ use crate::timers::{TimerId, TimerPlan};
 #[derive(Debug)]
 pub(crate) struct TimerTable {
     clock: Clock,
+    /// Stands between the two, so that a lock to the display can bend the game clock while the speed
+    /// that the game has set stays as it is.
+    bending_clock: ChildClock,
     game_clock: ChildClock,
     rows: Slab<Row>,
     by_name: BTreeMap<String, TimerId>,
@@ -36,9 +39,11 @@ pub(crate) struct Row {
 impl TimerTable {
     /// A table of stopped timers, whose ids are their places in `plans`.
     pub(crate) fn new(clock: &Clock, plans: &[TimerPlan]) -> Self {
+        let bending_clock = clock.child();
         let mut table = Self {
             clock: clock.clone(),
-            game_clock: clock.child(),
+            game_clock: bending_clock.child(),
+            bending_clock,
             rows: Slab::with_capacity(plans.len()),
             by_name: BTreeMap::new(),
             by_source: BTreeMap::new(),
@@ -74,6 +79,10 @@ impl TimerTable {
 
     pub(crate) fn game_clock(&self) -> &ChildClock {
         &self.game_clock
+    }
+
+    pub(crate) fn bend_game_clock(&self, bend: Speed) {
+        self.bending_clock.set_speed(bend);
     }
 
     pub(crate) fn named(&self, name: &str) -> Option<TimerId> {

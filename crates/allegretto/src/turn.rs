@@ -60,8 +60,7 @@ pub(crate) struct Times {
 
 impl Times {
     pub(crate) fn new(elapsed: Duration, played: Duration, paused: Duration) -> Self {
-        let [elapsed, played, paused] =
-            [elapsed, played, paused].map(|time| time.as_micros() as u64);
+        let [elapsed, played, paused] = [elapsed, played, paused].map(whole_micros);
         Self { elapsed, played, paused }
     }
 
@@ -70,8 +69,17 @@ impl Times {
     }
 }
 
+pub(crate) fn whole_micros(duration: Duration) -> u64 {
+    duration.as_micros() as u64
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Entry<T> {
+    /// The first entry of all: the times at which the game first waited.
+    Begin {
+        elapsed: u64,
+        played: u64,
+    },
     Tick {
         timer: TimerId,
         count: i64,
@@ -99,6 +107,15 @@ pub(crate) enum Entry<T> {
     Frame {
         blend: u16,
     },
+    /// The times that this turn's frame shows, where they are not the turn's own.
+    Shows {
+        elapsed: u64,
+        played: u64,
+    },
+    /// From here on, the game may not take this many of its newest ticks: they are for a later frame.
+    Withhold(u64),
+    /// From here on, whether each game step comes alone and brings a frame.
+    FrameEachStep(bool),
     /// The time since the last frame was spent loading or in the background.
     Gap,
     Quit,
@@ -121,6 +138,10 @@ impl<T> Entry<T> {
             Self::Speed(speed) => Entry::Speed(speed),
             Self::Adjust(steps) => Entry::Adjust(steps),
             Self::Frame { blend } => Entry::Frame { blend },
+            Self::Begin { elapsed, played } => Entry::Begin { elapsed, played },
+            Self::Shows { elapsed, played } => Entry::Shows { elapsed, played },
+            Self::Withhold(ticks) => Entry::Withhold(ticks),
+            Self::FrameEachStep(on) => Entry::FrameEachStep(on),
             Self::Gap => Entry::Gap,
             Self::Quit => Entry::Quit,
         })

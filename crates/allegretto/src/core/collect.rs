@@ -4,7 +4,6 @@ use allegretto_timer::{EventQueue, QueueEvent, Tick};
 
 use super::{Arrivals, Core};
 use crate::input::{Arrival, Inbox, InputEvent, UserEvent};
-use crate::switches::Pacing;
 use crate::timer_table::TimerTable;
 use crate::timers::TimerId;
 use crate::turn::{ClockState, Entry, Times, Turn, WaitRequest};
@@ -16,7 +15,6 @@ struct Draft<'a, T> {
     entries: &'a mut Vec<Entry<T>>,
     /// The game clock as the game will know it once it has the entries so far.
     known: ClockState,
-    has_tick: bool,
 }
 
 impl Core {
@@ -39,39 +37,42 @@ impl Core {
         let Arrivals { queue, input, user_value, adjustment, quit } = arrivals;
         let quit = quit || input.events().any(|event| self.asks_to_quit(event));
         let (entries, known) = (&mut turn.entries, request.known);
-        let mut draft = Draft { timers, queue, entries, known, has_tick: false };
+        let mut draft = Draft { timers, queue, entries, known };
         self.collect_queue(&mut draft);
         self.collect_input(input, user_value, &mut draft);
-        let Draft { timers, queue, entries, has_tick, .. } = draft;
+        let Draft { timers, queue, entries, .. } = draft;
         entries.extend((adjustment != 0).then_some(Entry::Adjust(adjustment)));
 
         let now = timers.clock().now();
-        if has_tick || (self.switches.pacing == Pacing::EventDriven && !entries.is_empty()) {
-            self.frames.mark_stale(now);
+        self.note_changes(entries, now);
+        self.collect_frame(timers, queue, now, request.fast_forward, entries);
+        if out_of_time || quit {
+            self.steps.release_all(timers);
         }
-        if let Some(due) = self.frames.take_due(now, request.fast_forward, || queue.next_deadline())
-        {
-            entries.extend(due.after_gap.then_some(Entry::Gap));
-            entries.push(Entry::Frame { blend: blend(timers, queue) });
-        }
+        self.report_withheld(entries);
         if quit || (out_of_time && entries.is_empty()) {
             entries.push(Entry::Quit);
         }
-        let game_clock = timers.game_clock();
-        let played = game_clock.now() - self.game_start;
-        turn.times = Times::new(now - self.start, played, game_clock.time_paused());
+        if !self.reported.set_up && (request.is_in_a_hurry() || !entries.is_empty()) {
+            let Times { elapsed, played, .. } = self.set_up.unwrap_or_default();
+            entries.insert(0, Entry::Begin { elapsed, played });
+            self.reported.set_up = true;
+        }
+        turn.times = self.times(timers, now);
         self.final_times = out_of_time.then_some(turn.times);
     }
 
     fn collect_queue<T>(&mut self, draft: &mut Draft<'_, T>) {
-        let Draft { timers, queue, entries, known, has_tick } = draft;
+        let Draft { timers, queue, entries, known } = draft;
         let mut may_be_out_of_date = known.paused;
         for event in queue.drain() {
             match event {
                 QueueEvent::Tick(tick) => {
                     let timer = collect_tick(tick, timers, entries);
                     self.mouse_is_idle |= timer == Some(TimerId::MOUSE_IDLE);
-                    *has_tick = true;
+                    if timer == Some(TimerId::GAME) {
+                        self.steps.note_tick(tick.missed, timers);
+                    }
                 }
                 QueueEvent::User(event) => entries.push(Entry::User(event.value)),
                 // Each change is of the speed or of the pause, unless so many came that they merged.
@@ -117,8 +118,8 @@ impl Core {
             };
             self.devices.filter(event, |event| {
                 // Until there is input it makes no difference, and would end a wait for nothing.
-                if self.switches.hold_through_pause && !self.has_reported_holding {
-                    self.has_reported_holding = true;
+                if self.switches.hold_through_pause && !self.reported.hold_through_pause {
+                    self.reported.hold_through_pause = true;
                     draft.entries.push(Entry::HoldThroughPause);
                 }
                 draft.entries.extend(time.map(Entry::PressTime));
@@ -174,12 +175,4 @@ fn collect_tick<T>(
         "tick"
     );
     Some(timer)
-}
-
-fn blend<T>(timers: &TimerTable, queue: &EventQueue<T>) -> u16 {
-    let game = &timers[TimerId::GAME].timer;
-    let phase = game.phase();
-    // If a tick fell due since the queue was drained, the phase has wrapped ahead of its step.
-    let wrapped = queue.account_of(game).pending > 0;
-    if wrapped { u16::MAX } else { (phase * f64::from(u16::MAX)).round() as u16 }
 }

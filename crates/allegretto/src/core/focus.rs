@@ -22,6 +22,10 @@ impl Focus {
         true
     }
 
+    pub(super) fn is_minimized(&self) -> bool {
+        self.minimized
+    }
+
     pub(super) fn is_background(&self) -> bool {
         self.unfocused || self.minimized
     }

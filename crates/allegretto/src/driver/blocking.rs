@@ -24,8 +24,8 @@ impl<T> Driver<T> {
             self.outside.update_cursor(live.core().mouse_is_idle());
         }
         loop {
+            let wake = self.wake(timers, request);
             self.pass_time_between_frames(request)?;
-            let wake = self.wake(request);
             if !may_block || wake.at == Time::ZERO {
                 self.outside.look();
             } else if self.check_deadlock(timers, request, wake)? {

@@ -6,11 +6,17 @@ use std::time::Duration;
 use allegretto_timer::Time;
 
 use super::{Driver, Source};
+use crate::timer_table::TimerTable;
 use crate::turn::WaitRequest;
 
 impl<T> Driver<T> {
     /// How long a host may sleep before it polls. `None` means until `waker` is called.
-    pub(crate) fn next_wake(&mut self, request: WaitRequest, waker: &Waker) -> Option<Duration> {
+    pub(crate) fn next_wake(
+        &mut self,
+        timers: &TimerTable,
+        request: WaitRequest,
+        waker: &Waker,
+    ) -> Option<Duration> {
         if let Source::Playback(playback) = &mut self.source {
             playback.set_hosted();
         }
@@ -20,7 +26,7 @@ impl<T> Driver<T> {
         if self.outside.has_news() {
             return Some(Duration::ZERO);
         }
-        let wake = self.wake(request);
+        let wake = self.wake(timers, request);
         let at = wake.at.min(self.outside.last_look() + wake.look_every);
         let own = (at != Time::MAX).then(|| at - self.clock().now());
         let own = own.map(|own| own.max(self.time_between_hosted_frames(request)));

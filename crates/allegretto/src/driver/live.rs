@@ -69,6 +69,7 @@ impl LiveSource {
             queue.set_spin_budget(settings.spin_budget);
             self.retune(settings, timers);
         }
+        self.core.set_display(outside.display_period(), timers);
         let arrivals = Arrivals { queue, input: &mut outside.input, user_value, adjustment, quit };
         self.core.make_turn(timers, arrivals, request, turn);
         outside.update_cursor(self.core.mouse_is_idle());

@@ -47,6 +47,7 @@ pub(super) struct Viewer {
     skipping_frames: bool,
     /// Whether the recorded game is paused, and so has no steps to stop at.
     game_paused: bool,
+    frame_each_step: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,6 +71,7 @@ impl Viewer {
             last_shown: now,
             skipping_frames: !real_time,
             game_paused: false,
+            frame_each_step: false,
         }
     }
 
@@ -134,6 +136,17 @@ impl Viewer {
         for entry in entries {
             match (entry, self.mode) {
                 (&Entry::Paused(paused), _) => self.game_paused = paused,
+                (&Entry::FrameEachStep(on), _) => self.frame_each_step = on,
+                (Entry::Tick { timer: TimerId::GAME, .. }, Mode::UntilStep | Mode::UntilFrame)
+                    if self.frame_each_step =>
+                {
+                    self.mode = Mode::Held
+                }
+                (Entry::Tick { timer: TimerId::GAME, .. }, Mode::Playing)
+                    if self.frame_each_step && !self.skipping_frames =>
+                {
+                    self.last_shown = self.now
+                }
                 (Entry::Tick { timer: TimerId::GAME, .. }, Mode::UntilStep) => {
                     self.mode = Mode::UntilFrame
                 }

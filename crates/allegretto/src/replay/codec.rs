@@ -71,6 +71,10 @@ mod tag {
     pub(super) const QUIT: u8 = 12;
     pub(super) const UNPACED: u8 = 13;
     pub(super) const INTERRUPTED: u8 = 14;
+    pub(super) const BEGIN: u8 = 15;
+    pub(super) const SHOWS: u8 = 16;
+    pub(super) const WITHHOLD: u8 = 17;
+    pub(super) const FRAME_EACH_STEP: u8 = 18;
 
     pub(super) const PRESSED: u8 = 32;
     pub(super) const RELEASED: u8 = 33;
@@ -110,10 +114,29 @@ mod tag {
 struct Context {
     times: Times,
     counts: Vec<i64>,
+    /// The real time and the game time that frames show.
+    shown: [Trend; 2],
 }
 
 impl Context {
     fn new(timers: usize) -> Self {
-        Self { times: Times::default(), counts: vec![0; timers] }
+        Self { times: Times::default(), counts: vec![0; timers], shown: Default::default() }
+    }
+}
+
+/// A number that mostly grows by as much as it did the last time. Only the surprise is stored.
+#[derive(Clone, Copy, Debug, Default)]
+struct Trend {
+    value: u64,
+    growth: u64,
+}
+
+impl Trend {
+    fn expected(self) -> u64 {
+        self.value.wrapping_add(self.growth)
+    }
+
+    fn follow(&mut self, value: u64) {
+        *self = Self { value, growth: value.wrapping_sub(self.value) };
     }
 }

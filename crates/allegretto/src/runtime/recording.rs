@@ -53,11 +53,10 @@ impl<T> Runtime<T> {
         !self.notices_abort() && !self.driver.playback().is_some_and(|it| it.is_between_turns())
     }
 
-    /// As [`may_deliver`](Self::may_deliver), for a step.
-    pub(super) fn may_step(&mut self) -> bool {
-        // A recording of version 1 says no more of an abort than how many steps came before it.
-        self.may_deliver()
-            && !self.driver.playback().is_some_and(|it| it.player.has_ended_at(self.all_steps))
+    /// Whether the recorded run took no step beyond this point. A recording of version 1 says no more
+    /// than that of where an abort came.
+    pub(super) fn is_out_of_recorded_steps(&self) -> bool {
+        self.driver.playback().is_some_and(|it| it.player.has_ended_at(self.all_steps))
     }
 
     pub(super) fn record_interruption(&mut self, cause: &Interruption) {

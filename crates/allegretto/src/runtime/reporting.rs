@@ -20,7 +20,7 @@ impl<T> Runtime<T> {
             account: row.flag.account(),
             lateness: row.lateness.percentiles(),
         });
-        Report {
+        let mut report = Report {
             elapsed: self.elapsed(),
             steps: self.timers.game_steps(),
             state_hash: self.state_hash,
@@ -28,12 +28,12 @@ impl<T> Runtime<T> {
             frames: self.delivery.frames(),
             frame_rate: statistics.frame_rate.hz(now),
             frame_time: statistics.frame_time.percentiles(),
-            refresh_hz: None,
-            locked: false,
-            missed_refreshes: 0,
             step_time: statistics.step_time.percentiles(),
             dropped_events: self.delivery.events().dropped(),
-        }
+            ..Report::default()
+        };
+        self.driver.describe_display(&mut report);
+        report
     }
 
     /// The [deltas](crate::Frame::delta) of the last 240 frames, oldest first, for a graph.

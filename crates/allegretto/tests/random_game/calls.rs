@@ -21,6 +21,8 @@ pub(crate) enum Call {
     TakeAll(&'static str),
     NextEvent,
     TakeFrame,
+    /// Takes a frame if one is due, and presents it on a display that has this period.
+    Draw(Duration),
     Force(&'static str),
     Discard(&'static str),
     SingleStep,
@@ -117,6 +119,11 @@ fn simple_call() -> BoxedStrategy<Call> {
         150 => on_a_flag,
         150 => select(vec![NextEvent, TakeFrame, CheckState]),
         20 => Just(SingleStep),
+        8 => (select(vec![6_944, 16_666, 16_667, 33_333]), 20..90_u8).prop_map(|(period, times)| Loop {
+            times,
+            paused: false,
+            calls: vec![Wait, TakeAll(GAME), Draw(Duration::from_micros(period))],
+        }),
         10 => (0..4_u64).prop_map(RunSteps),
         20 => vec(shared(10), 0..6).prop_map(Load),
         30 => select(vec![Pause, DropPause, DropPause]),

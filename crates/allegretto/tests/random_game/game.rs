@@ -2,6 +2,7 @@
 
 use std::fmt::Debug;
 use std::task::Waker;
+use std::time::Duration;
 
 use allegretto::*;
 
@@ -93,6 +94,19 @@ impl Game {
             }
             Call::NextEvent => notes.note(runtime.next_event()),
             Call::TakeFrame => notes.frame(runtime.take_frame()),
+            Call::Draw(period) => {
+                let frame = runtime.take_frame();
+                notes.frame(frame);
+                if let Some(frame) = frame {
+                    let past_refresh = threads.clock.now().as_nanos() % period.as_nanos() as u64;
+                    runtime.present(|| {
+                        threads.clock.stall(period - Duration::from_nanos(past_refresh))
+                    });
+                    if period.as_micros().is_multiple_of(2) {
+                        runtime.presented(frame.number, threads.clock.now());
+                    }
+                }
+            }
             Call::Force(name) => runtime.force(name),
             Call::Discard(name) => runtime.discard(name),
             Call::SingleStep => runtime.single_step(),

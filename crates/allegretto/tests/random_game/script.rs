@@ -13,6 +13,7 @@ pub(crate) struct Setup {
     game: Period,
     pacing: Pacing,
     cap: Option<Period>,
+    timing: (FrameTiming, bool),
     focus: FocusPolicy,
     pub(crate) hold_through_pause: bool,
     /// Without a limit, a wait that nothing can end would give other threads five real seconds.
@@ -38,6 +39,8 @@ impl Setup {
             .timer("bomb", TimerOptions::new(Period::from_millis(90)).on_game_clock().one_shot())
             .pacing(self.pacing)
             .frame_cap(self.cap)
+            .frame_timing(self.timing.0)
+            .lock_to_display(self.timing.1)
             .focus_policy(self.focus)
             .hold_through_pause(self.hold_through_pause)
             .quit_after(self.quit_after)
@@ -65,14 +68,27 @@ pub(crate) fn setup() -> impl Strategy<Value = Setup> {
         period(),
         pacing(),
         cap(),
+        (
+            select(vec![FrameTiming::Smooth, FrameTiming::Fresh, FrameTiming::EachStep]),
+            any::<bool>(),
+        ),
         focus_policy(),
         any::<bool>(),
         quit_after,
         prop::collection::vec(action, 0..80),
     )
-        .prop_map(|(game, pacing, cap, focus, hold_through_pause, quit_after, actions)| {
-            Setup { game, pacing, cap, focus, hold_through_pause, quit_after, actions }
-        })
+        .prop_map(
+            |(game, pacing, cap, timing, focus, hold_through_pause, quit_after, actions)| Setup {
+                game,
+                pacing,
+                cap,
+                timing,
+                focus,
+                hold_through_pause,
+                quit_after,
+                actions,
+            },
+        )
 }
 
 fn input() -> impl Strategy<Value = InputEvent> {

@@ -90,6 +90,10 @@ impl Decoder {
                 Entry::PressTime(self.context.times.elapsed.checked_sub(self.number()?)?)
             }
             tag::HOLD_THROUGH_PAUSE => Entry::HoldThroughPause,
+            tag::BEGIN => Entry::Begin { elapsed: self.number()?, played: self.number()? },
+            tag::SHOWS => Entry::Shows { elapsed: self.shown(0)?, played: self.shown(1)? },
+            tag::WITHHOLD => Entry::Withhold(self.number()?),
+            tag::FRAME_EACH_STEP => Entry::FrameEachStep(self.number::<u8>()? != 0),
             tag::GAP => Entry::Gap,
             tag::QUIT => Entry::Quit,
             tag => Entry::Input(self.input(tag)?),
@@ -132,6 +136,12 @@ impl Decoder {
             tag::QUIT_REQUESTED => InputEvent::Quit,
             _ => return None,
         })
+    }
+
+    fn shown(&mut self, which: usize) -> Option<u64> {
+        let value = self.context.shown[which].expected().wrapping_add_signed(self.signed()?);
+        self.context.shown[which].follow(value);
+        Some(value)
     }
 
     fn text(&mut self) -> Option<String> {

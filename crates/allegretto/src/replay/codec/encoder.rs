@@ -98,6 +98,18 @@ impl Encoder {
             Entry::Speed(speed) => self.put(tag::SPEED, speed.as_fraction().into()),
             Entry::Adjust(steps) => self.put(tag::ADJUST, [zigzag(steps)]),
             Entry::Frame { blend } => self.put(tag::FRAME, [blend.into()]),
+            Entry::Begin { elapsed, played } => self.put(tag::BEGIN, [elapsed, played]),
+            Entry::Shows { elapsed, played } => {
+                let [real, game] = &mut self.context.shown;
+                let surprises = [(real, elapsed), (game, played)].map(|(trend, value)| {
+                    let surprise = value.wrapping_sub(trend.expected());
+                    trend.follow(value);
+                    zigzag(surprise as i64)
+                });
+                self.put(tag::SHOWS, surprises);
+            }
+            Entry::Withhold(ticks) => self.put(tag::WITHHOLD, [ticks]),
+            Entry::FrameEachStep(on) => self.put(tag::FRAME_EACH_STEP, [on.into()]),
             Entry::Gap => self.put(tag::GAP, []),
             Entry::Quit => self.put(tag::QUIT, []),
         }
