@@ -15,7 +15,7 @@ use crate::replay::{Player, Recorder, Replay};
 use crate::replay_error::ReplayError;
 use crate::runtime::Runtime;
 use crate::timer_table::TimerTable;
-use crate::tuning::{Settings, TuningError, Watch};
+use crate::tuning::{Settings, StartFault, Tuner, TuningError};
 
 /// How long [`Builder::test`] lets a loop run on after its script.
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -92,7 +92,7 @@ impl<T: Send + 'static> Builder<T> {
     ) -> Result<Runtime<T>, BuildError> {
         let Self { mut options, events } = self;
         let mut queue = EventQueue::new(&clock);
-        let (settings, timers_file) = options.tune(queue.waker())?;
+        let (settings, tuner) = options.tune(queue.waker())?;
         let mut timers = TimerTable::new(&clock, &settings.timers);
         let mut outside = options.outside(&clock, backend, &queue, &timers)?;
         let recorder = record.map(|(path, header)| {
@@ -104,8 +104,7 @@ impl<T: Send + 'static> Builder<T> {
             recorder.map_err(|error| BuildError::Record(path, error))
         });
         let recorder = recorder.transpose()?;
-        let source =
-            LiveSource::start(&mut queue, &mut outside, &mut timers, settings, timers_file);
+        let source = LiveSource::start(&mut queue, &mut outside, &mut timers, settings, tuner);
         let driver = Driver::new(queue, outside, Source::Live(Box::new(source)));
         Ok(Runtime::new(timers, driver, recorder, options.messages))
     }
@@ -137,16 +136,13 @@ impl<T: Send + 'static> Builder<T> {
 }
 
 impl Options {
-    /// The settings to start with, and the watch on their file if they have one.
-    fn tune(&mut self, waker: Waker) -> Result<(Settings, Option<Watch>), BuildError> {
-        let own = self.settings.clone();
-        let Some(tuning) = self.tuning.take() else {
-            return Ok((own, None));
-        };
-        let file = tuning.read_file()?;
-        let settings = tuning.apply(own.clone(), file.as_ref())?;
-        let watch = file.map(|file| Watch::start(tuning, own, file, self.messages.clone(), waker));
-        Ok((settings, watch.transpose().map_err(BuildError::Watch)?))
+    /// The settings to start with, and what keeps them up to date.
+    fn tune(&mut self, waker: Waker) -> Result<(Settings, Tuner), BuildError> {
+        match Tuner::start(self.tuning.take(), self.settings.clone(), &self.messages, waker) {
+            Ok((tuner, settings)) => Ok((settings, tuner)),
+            Err(StartFault::Tuning(error)) => Err(error.into()),
+            Err(StartFault::Watch(error)) => Err(BuildError::Watch(error)),
+        }
     }
 
     fn outside<T: 'static>(

@@ -6,16 +6,13 @@ use super::Wake;
 use super::outside::Outside;
 use crate::core::{Arrivals, Core};
 use crate::input::UserEvent;
-use crate::switches::Switches;
 use crate::timer_table::TimerTable;
-use crate::tuning::{Settings, Watch};
+use crate::tuning::{Edits, Settings, Tuner};
 use crate::turn::{Turn, WaitRequest};
 
 #[derive(Debug)]
 pub(crate) struct LiveSource {
     core: Core,
-    /// As last read. The game may have changed some since.
-    settings: Settings,
 }
 
 impl LiveSource {
@@ -25,7 +22,7 @@ impl LiveSource {
         outside: &mut Outside,
         timers: &mut TimerTable,
         settings: Settings,
-        timers_file: Option<Watch>,
+        tuner: Tuner,
     ) -> Self {
         queue.register(timers.game_clock());
         timers.timers().for_each(|timer| queue.register(timer));
@@ -33,8 +30,8 @@ impl LiveSource {
         timers.game_clock().set_speed(settings.speed);
         let core =
             Core::start(timers, settings.switches, outside.display_period(), outside.quit_after());
-        outside.start_live(core.start_time(), timers_file);
-        Self { core, settings }
+        outside.start_live(core.start_time(), tuner);
+        Self { core }
     }
 
     pub(super) fn core(&self) -> &Core {
@@ -65,9 +62,11 @@ impl LiveSource {
         // Read first: whatever was sent before a request to quit is then in this turn.
         let quit = outside.handle().is_quitting();
         let adjustment = outside.handle().take_adjustment();
-        if let Some(settings) = outside.take_new_settings() {
-            queue.set_spin_budget(settings.spin_budget);
-            self.retune(settings, timers);
+        if let Some(edits) = outside.take_edits() {
+            if let Some(share) = edits.spin_budget {
+                queue.set_spin_budget(share);
+            }
+            self.retune(&edits, timers);
         }
         self.core.set_display(outside.display_period(), timers);
         let arrivals = Arrivals { queue, input: &mut outside.input, user_value, adjustment, quit };
@@ -91,36 +90,19 @@ impl LiveSource {
     }
 
     /// Applies only what was edited, so that the game's own changes to the rest stand.
-    fn retune(&mut self, new: Settings, timers: &mut TimerTable) {
-        let old = std::mem::replace(&mut self.settings, new);
-        let new = &self.settings;
-        for (old, new) in old.timers.iter().zip(&new.timers) {
-            let Some(id) = timers.named(&new.name) else { continue };
-            if new.period != old.period {
-                timers[id].timer.steer(new.period);
+    fn retune(&mut self, edits: &Edits, timers: &mut TimerTable) {
+        for edit in &edits.timers {
+            let Some(id) = timers.named(&edit.name) else { continue };
+            if let Some(period) = edit.period {
+                timers[id].timer.steer(period);
             }
-            if new.backlog != old.backlog {
-                timers[id].timer.set_backlog(new.backlog);
+            if let Some(backlog) = edit.backlog {
+                timers[id].timer.set_backlog(backlog);
             }
         }
-        if new.speed != old.speed {
-            timers.game_clock().set_speed(new.speed);
+        if let Some(speed) = edits.speed {
+            timers.game_clock().set_speed(speed);
         }
-        let switches = with_edits(self.core.switches(), old.switches, new.switches);
-        self.core.set_switches(switches, timers);
-    }
-}
-
-/// `current`, but for the switches that differ between `old` and `new`.
-fn with_edits(current: Switches, old: Switches, new: Switches) -> Switches {
-    fn pick<V: PartialEq>(current: V, old: V, new: V) -> V {
-        if new == old { current } else { new }
-    }
-    Switches {
-        frame_cap: pick(current.frame_cap, old.frame_cap, new.frame_cap),
-        frame_timing: pick(current.frame_timing, old.frame_timing, new.frame_timing),
-        lock_to_display: pick(current.lock_to_display, old.lock_to_display, new.lock_to_display),
-        focus_policy: pick(current.focus_policy, old.focus_policy, new.focus_policy),
-        ..current
+        self.core.set_switches(edits.switches(self.core.switches()), timers);
     }
 }

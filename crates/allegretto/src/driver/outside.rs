@@ -11,7 +11,7 @@ use super::quit_watch::QuitWatch;
 use crate::backend::{Backend, NextInput, Pump};
 use crate::handle::Handle;
 use crate::input::Inbox;
-use crate::tuning::{Settings, Watch};
+use crate::tuning::{Edits, Tuner};
 
 /// How often to look at what cannot wake the loop, when nothing is urgent.
 const SLOW_LOOK: Duration = Duration::from_millis(100);
@@ -46,7 +46,7 @@ pub(crate) struct Outside {
     /// A replay quits where the recorded run did, so its handle can only abort.
     obeys_handle: bool,
     quit_watch: QuitWatch,
-    timers_file: Option<Watch>,
+    tuner: Option<Tuner>,
 }
 
 impl Outside {
@@ -72,12 +72,12 @@ impl Outside {
             handle,
             obeys_handle: false,
             quit_watch,
-            timers_file: None,
+            tuner: None,
         }
     }
 
-    pub(super) fn start_live(&mut self, start: Time, timers_file: Option<Watch>) {
-        (self.start, self.obeys_handle, self.timers_file) = (start, true, timers_file);
+    pub(super) fn start_live(&mut self, start: Time, tuner: Tuner) {
+        (self.start, self.obeys_handle, self.tuner) = (start, true, Some(tuner));
     }
 
     pub(super) fn start_playback(&mut self) {
@@ -123,7 +123,7 @@ impl Outside {
         !self.input.is_empty()
             || if self.obeys_handle { handle.has_request() } else { handle.is_aborted() }
             || self.quit_watch.has_fired()
-            || self.timers_file.as_ref().is_some_and(Watch::has_news)
+            || self.tuner.as_ref().is_some_and(Tuner::has_news)
     }
 
     pub(super) fn last_look(&self) -> Time {
@@ -162,8 +162,8 @@ impl Outside {
         self.quit_watch.has_fired()
     }
 
-    pub(super) fn take_new_settings(&self) -> Option<Settings> {
-        self.timers_file.as_ref()?.take_news()
+    pub(super) fn take_edits(&mut self) -> Option<Edits> {
+        self.tuner.as_mut()?.take_news()
     }
 
     pub(super) fn quit_after(&self) -> Duration {
