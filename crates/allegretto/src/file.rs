@@ -1,9 +1,12 @@
 //! Saving a file so that a crash cannot leave half of it.
 
-use std::fs::{self, File};
+use std::fs::{self, File, Metadata};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicU32, Ordering};
+
+use tempfile::NamedTempFile;
+
+use crate::sys;
 
 /// As many links as Linux follows before it takes them for a loop.
 const MAX_LINKS: usize = 40;
@@ -11,36 +14,71 @@ const MAX_LINKS: usize = 40;
 /// Replaces the file at `path` with `contents`, through a temporary file and a rename. A reader, or a
 /// crash, finds either the old contents or the new.
 ///
-/// An existing file keeps its permissions, and a symbolic link is followed. Something that cannot be
-/// replaced, such as `/dev/stdout`, is written to directly. The error names the path.
+/// An existing file keeps its permissions, and its owner where that is allowed. A read-only file is
+/// refused. A symbolic link is followed. Something that cannot be replaced, such as a pipe or
+/// `/dev/stderr`, is appended to. The error names the path.
 pub fn write_atomically(path: impl AsRef<Path>, contents: impl AsRef<[u8]>) -> io::Result<()> {
     let path = path.as_ref();
-    replace(path, contents.as_ref()).map_err(|error| {
-        io::Error::new(error.kind(), format!("cannot write {}: {error}", path.display()))
-    })
+    replace(path, contents.as_ref()).map_err(|error| name_the_path(path, &error))
+}
+
+/// Writes a new file in one piece, and the folders above it. Fails if the file exists.
+pub(crate) fn create_atomically(path: &Path, contents: &[u8]) -> io::Result<()> {
+    let create = || {
+        let path = links(path).last().unwrap_or_default();
+        fs::create_dir_all(folder_of(&path))?;
+        write_beside(&path, contents, None)?.persist_noclobber(&path)?;
+        Ok(())
+    };
+    create().map_err(|error| name_the_path(path, &error))
+}
+
+fn name_the_path(path: &Path, error: &io::Error) -> io::Error {
+    io::Error::new(error.kind(), format!("cannot write {}: {error}", path.display()))
 }
 
 fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
-    static SERIAL: AtomicU32 = AtomicU32::new(0);
-
     let old = fs::metadata(path).ok();
-    if path.starts_with("/dev/stdout") || old.as_ref().is_some_and(|old| !old.is_file()) {
+    if old.as_ref().is_some_and(|old| !old.is_file())
+        || links(path).any(|link| sys::is_descriptor_folder(folder_of(&link)))
+    {
         return File::options().append(true).open(path)?.write_all(contents);
     }
-    // Link by link, since `canonicalize` fails if the file at the end does not exist yet.
-    let follow = |link: &PathBuf| Some(link.with_file_name(fs::read_link(link).ok()?));
-    let path =
-        std::iter::successors(Some(path.into()), follow).take(MAX_LINKS).last().unwrap_or_default();
-    let serial = SERIAL.fetch_add(1, Ordering::Relaxed);
-    let temporary = path.with_file_name(format!(".allegretto-{}-{serial}.tmp", std::process::id()));
+    if let Some(old) = &old {
+        if old.permissions().readonly() {
+            return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
+        }
+        // A rename needs only the folder's permission, so ask for the file's as well.
+        File::options().write(true).open(path)?;
+    }
+    let path = links(path).last().unwrap_or_default();
+    let mut temporary = write_beside(&path, contents, old.as_ref())?.into_temp_path();
+    sys::rename_over(&temporary, &path)?;
+    temporary.disable_cleanup(true);
+    Ok(())
+}
 
-    let mut file = File::create_new(&temporary)?;
-    let written = (old.map_or(Ok(()), |old| file.set_permissions(old.permissions())))
-        .and_then(|()| file.write_all(contents))
-        .and_then(|()| file.sync_all());
-    drop(file);
-    written.and_then(|()| fs::rename(&temporary, path)).inspect_err(|_| {
-        // The first error is the one to report.
-        let _ = fs::remove_file(&temporary);
-    })
+/// The path, and each that it leads to. `canonicalize` would fail if the last does not exist yet.
+fn links(path: &Path) -> impl Iterator<Item = PathBuf> {
+    let follow = |link: &PathBuf| Some(link.with_file_name(fs::read_link(link).ok()?));
+    std::iter::successors(Some(path.into()), follow).take(MAX_LINKS)
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// A temporary file in the same folder, with `contents` safely on the disk.
+fn write_beside(path: &Path, contents: &[u8], old: Option<&Metadata>) -> io::Result<NamedTempFile> {
+    // `make_in`, so that a new file has the usual permissions, and not a temporary file's.
+    let mut temporary = (tempfile::Builder::new().prefix(".allegretto-").suffix(".tmp"))
+        .make_in(folder_of(path), |path| File::create_new(path))?;
+    let file = temporary.as_file_mut();
+    if let Some(old) = old {
+        sys::keep_owner(file, old);
+        file.set_permissions(old.permissions())?;
+    }
+    file.write_all(contents)?;
+    file.sync_all()?;
+    Ok(temporary)
 }

@@ -51,6 +51,7 @@ mod handle;
 mod headless;
 mod input;
 mod message;
+mod readable;
 mod replay;
 mod replay_error;
 mod report;
@@ -83,6 +84,7 @@ pub use input::{
     Button, Control, Input, InputEvent, Key, MouseButton, PadAxis, PadButton, PadId, Press,
 };
 pub use message::Message;
+pub use readable::readable_rate;
 pub use replay::{RecordedTimer, Replay, Stall, Summary};
 pub use replay_error::{ReplayError, ReplayFault};
 pub use report::{Percentiles, Report, TimerReport};
@@ -92,4 +94,4 @@ pub use step_timer::StepTimer;
 pub use stop::Stop;
 pub use switches::{CatchUp, FocusPolicy, FrameTiming, Pacing};
 pub use timers::{GAME, MENU, MOUSE_IDLE, SECOND, TimerOptions};
-pub use tuning::{Origin, Setting, TimersFile, Tuning, TuningError};
+pub use tuning::{Origin, Setting, SettingValue, TimersFile, Tuning, TuningError};

@@ -5,6 +5,7 @@
 //! | [`Signals`] | The requests to quit that come from the terminal or the system |
 //! | [`Process`] | Another process, which can be asked whether it is alive |
 //! | [`is_pipe`] | Whether opening a file could wait for a reader |
+//! | [`rename_over`], [`keep_owner`], [`is_descriptor_folder`] | What replacing a file needs |
 
 #[cfg(not(unix))]
 mod other;
@@ -14,8 +15,8 @@ mod unix;
 mod unix_signals;
 
 #[cfg(not(unix))]
-pub(crate) use other::{Process, Signals, is_pipe};
+pub(crate) use other::{Process, Signals, is_descriptor_folder, is_pipe, keep_owner, rename_over};
 #[cfg(unix)]
-pub(crate) use unix::{Process, is_pipe};
+pub(crate) use unix::{Process, is_descriptor_folder, is_pipe, keep_owner, rename_over};
 #[cfg(unix)]
 pub(crate) use unix_signals::Signals;

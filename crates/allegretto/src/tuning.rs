@@ -1,25 +1,35 @@
 //! Settings from a timers file, the environment and the command line.
 
+mod create;
+mod error;
 mod file;
+mod names;
+mod roster;
+mod setting;
 mod settings;
+mod template;
 mod text;
+mod tuned;
+mod tuner;
 mod value;
 mod watch;
 
 use std::ffi::OsString;
-use std::fmt;
 use std::path::PathBuf;
 
+pub use error::{Origin, TuningError};
 pub use file::TimersFile;
-pub use settings::Setting;
+pub(crate) use roster::NameFault;
+pub use setting::{Setting, SettingValue};
 pub(crate) use settings::Settings;
-pub(crate) use watch::Watch;
+pub(crate) use tuned::{Tuned, UnknownNames};
+pub(crate) use tuner::{Edits, StartFault, Tuner};
 
 const VARIABLE_PREFIX: &str = "ALLEGRETTO_";
 
 /// Where a runtime's settings come from, for [`Builder::tuning`](crate::Builder::tuning).
 ///
-/// Each layer wins over the ones before it: the game's own values, the [file](Self::file),
+/// Each layer wins over the ones before it: the game's own values, the [file](Self::file_or_create),
 /// `ALLEGRETTO_*` variables, and [`set`](Self::set).
 ///
 /// | Name | Variable | Values |
@@ -45,6 +55,7 @@ const VARIABLE_PREFIX: &str = "ALLEGRETTO_";
 #[must_use]
 pub struct Tuning {
     file: Option<PathBuf>,
+    creates_file: bool,
     variables: Vec<(String, String)>,
     assignments: Vec<String>,
 }
@@ -52,7 +63,7 @@ pub struct Tuning {
 impl Tuning {
     /// Tuning by this process's `ALLEGRETTO_*` variables alone.
     pub fn new() -> Self {
-        Self { file: None, variables: Vec::new(), assignments: Vec::new() }
+        Self { file: None, creates_file: false, variables: Vec::new(), assignments: Vec::new() }
             .variables(std::env::vars_os())
     }
 
@@ -60,8 +71,22 @@ impl Tuning {
     ///
     /// An edit applies within half a second and never makes a burst of ticks. A file that has turned
     /// bad, empty, missing or cut short changes nothing, and gets a [`Message`](crate::Message).
+    ///
+    /// Building fails if the file is missing, or names a timer that the builder does not have.
     pub fn file(self, path: impl Into<PathBuf>) -> Self {
-        Self { file: Some(path.into()), ..self }
+        Self { file: Some(path.into()), creates_file: false, ..self }
+    }
+
+    /// As [`file`](Self::file), but if there is no such file, building first writes a commented one
+    /// with this game's own rates and timers. An existing file is never changed.
+    ///
+    /// The game also keeps its own values in a copy with `.defaults` added to the name, which is how
+    /// `allegretto-tune` knows them. If it cannot write, it runs on with a [`Message`](crate::Message).
+    ///
+    /// Values for a timer that the builder does not have are kept, with a message, for one that is
+    /// added while the game runs. A name that looks like a slip, such as `gmae`, is still an error.
+    pub fn file_or_create(self, path: impl Into<PathBuf>) -> Self {
+        Self { file: Some(path.into()), creates_file: true, ..self }
     }
 
     /// Adds one `NAME=VALUE`, as from a `--set` flag. The last one for a name wins.
@@ -84,92 +109,48 @@ impl Tuning {
         self
     }
 
-    pub(crate) fn read_file(&self) -> Result<Option<TimersFile>, TuningError> {
-        self.file.as_ref().map(TimersFile::read).transpose()
+    pub(crate) fn unknown_names(&self) -> UnknownNames {
+        if self.creates_file { UnknownNames::Keep } else { UnknownNames::Refuse }
     }
 
-    /// Lays everything over the game's own `settings`.
+    /// The file to start with. One that is yet to be created is none.
+    pub(crate) fn read_file(&self) -> Result<Option<TimersFile>, TuningError> {
+        let path =
+            self.file.as_ref().filter(|path| !(self.creates_file && create::is_missing(path)));
+        path.map(TimersFile::read).transpose()
+    }
+
+    /// Lays everything over the game's `own` settings.
     pub(crate) fn apply(
         &self,
-        mut settings: Settings,
+        own: Settings,
         file: Option<&TimersFile>,
-    ) -> Result<Settings, TuningError> {
+    ) -> Result<Tuned, TuningError> {
+        let mut tuned = Tuned::new(own, self.unknown_names());
         if let Some(file) = file {
-            file.apply(&mut settings)?;
+            file.apply(&mut tuned)?;
         }
+        self.apply_variables_and_flags(tuned)
+    }
+
+    fn apply_variables_and_flags(&self, mut tuned: Tuned) -> Result<Tuned, TuningError> {
         for (variable, value) in &self.variables {
             let name = variable[VARIABLE_PREFIX.len()..].to_lowercase();
-            settings.assign(&name, value, Origin::Variable(variable.clone()))?;
+            tuned.assign(&name, value, Origin::Variable(variable.clone()))?;
         }
         for assignment in &self.assignments {
             let origin = Origin::Set(assignment.clone());
             let Some((name, value)) = assignment.split_once('=') else {
                 return Err(TuningError::new(origin, "expected NAME=VALUE, such as game=60"));
             };
-            settings.assign(name, value, origin)?;
+            tuned.assign(name, value, origin)?;
         }
-        Ok(settings)
+        Ok(tuned)
     }
 }
 
 impl Default for Tuning {
     fn default() -> Self {
         Self::new()
-    }
-}
-
-/// Where a setting's value, or a mistake, is.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Origin {
-    /// The library's default, or the game's own value.
-    Default,
-    /// A timers file.
-    #[non_exhaustive]
-    File {
-        /// Its path.
-        path: PathBuf,
-        /// The line, counted from 1, unless it is the file as a whole.
-        line: Option<usize>,
-    },
-    /// The environment variable with this name.
-    Variable(String),
-    /// This `NAME=VALUE`, given to [`Tuning::set`].
-    Set(String),
-}
-
-impl fmt::Display for Origin {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Default => f.write_str("default"),
-            Self::File { path, line: None } => write!(f, "{}", path.display()),
-            Self::File { path, line: Some(line) } => write!(f, "{}:{line}", path.display()),
-            Self::Variable(name) => f.write_str(name),
-            Self::Set(assignment) => write!(f, "--set {}", assignment.escape_debug()),
-        }
-    }
-}
-
-/// A bad file, name or value. It prints the place, the cause and, where there is one, the way out.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{origin}: {cause}")]
-pub struct TuningError {
-    origin: Origin,
-    cause: String,
-}
-
-impl TuningError {
-    fn new(origin: Origin, cause: impl ToString) -> Self {
-        Self { origin, cause: cause.to_string() }
-    }
-
-    /// Where the mistake is.
-    pub fn origin(&self) -> &Origin {
-        &self.origin
-    }
-
-    /// What is wrong, without the place.
-    pub fn cause(&self) -> &str {
-        &self.cause
     }
 }

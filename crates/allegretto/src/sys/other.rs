@@ -1,10 +1,12 @@
 //! Systems other than Unix.
 
-use std::fs::Metadata;
+use std::fs::{self, File, Metadata};
 use std::io;
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::time::Duration;
 
 use parking_lot::Mutex;
 use signal_hook::consts::{SIGINT, SIGTERM};
@@ -71,4 +73,29 @@ impl Process {
 
 pub(crate) fn is_pipe(_: &Metadata) -> bool {
     false
+}
+
+pub(crate) fn is_descriptor_folder(_: &Path) -> bool {
+    false
+}
+
+/// A new file takes its access rights from its folder here.
+pub(crate) fn keep_owner(_: &File, _: &Metadata) {}
+
+/// Windows can refuse to replace a file while another program, such as a game that follows it or a
+/// virus scanner, has it open. That passes, so this keeps trying for about two seconds.
+pub(crate) fn rename_over(from: &Path, to: &Path) -> io::Result<()> {
+    const SHARING_VIOLATION: i32 = 32;
+    for _ in 0..2000 {
+        match fs::rename(from, to) {
+            Err(error)
+                if error.kind() == io::ErrorKind::PermissionDenied
+                    || error.raw_os_error() == Some(SHARING_VIOLATION) =>
+            {
+                std::thread::sleep(Duration::from_millis(1));
+            }
+            result => return result,
+        }
+    }
+    fs::rename(from, to)
 }

@@ -1,9 +1,10 @@
 //! Processes and files on Unix.
 
-use std::fs::Metadata;
+use std::fs::{self, File, Metadata};
 use std::io;
 use std::os::fd::OwnedFd;
-use std::os::unix::fs::FileTypeExt;
+use std::os::unix::fs::{FileTypeExt, MetadataExt, fchown};
+use std::path::Path;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Pid, test_kill_process};
@@ -37,4 +38,21 @@ impl Process {
 
 pub(crate) fn is_pipe(metadata: &Metadata) -> bool {
     metadata.file_type().is_fifo()
+}
+
+/// Whether the folder's entries stand for open descriptors, as with the one that `/dev/stderr` leads to.
+pub(crate) fn is_descriptor_folder(folder: &Path) -> bool {
+    folder.canonicalize().is_ok_and(|folder| {
+        folder == Path::new("/dev/fd") || (folder.starts_with("/proc") && folder.ends_with("fd"))
+    })
+}
+
+/// Gives `file` the group and the owner of `old`, as far as this user may.
+pub(crate) fn keep_owner(file: &File, old: &Metadata) {
+    let _ = fchown(file, None, Some(old.gid()));
+    let _ = fchown(file, Some(old.uid()), None);
+}
+
+pub(crate) fn rename_over(from: &Path, to: &Path) -> io::Result<()> {
+    fs::rename(from, to)
 }

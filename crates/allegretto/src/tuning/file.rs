@@ -6,15 +6,17 @@ mod values;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::settings::Settings;
-use super::value::normalize;
-use super::{Origin, Setting, TuningError, text};
+use super::error::{Origin, TuningError};
+use super::names::normalize;
+use super::setting::{Setting, SettingValue};
+use super::text;
+use super::tuned::Tuned;
 use crate::file::write_atomically;
 
 /// The text of a timers file, for tools that check or rewrite one. A game needs only
-/// [`Tuning::file`](crate::Tuning::file).
+/// [`Tuning::file_or_create`](crate::Tuning::file_or_create).
 ///
-/// The file is TOML, except that a value needs no quotes. [`Tuning`](crate::Tuning) lists the values.
+/// The file is TOML. [`Tuning`](crate::Tuning) lists the values.
 ///
 /// ```
 /// use allegretto::{Runtime, TimersFile};
@@ -23,7 +25,7 @@ use crate::file::write_atomically;
 /// frame_cap = 144
 ///
 /// [timers.game]
-/// rate = 40 Hz  # the simulation
+/// rate = 40  # the simulation
 /// backlog = 5
 /// ");
 /// file.set(&Runtime::builder(), "game", "8ms")?;
@@ -68,30 +70,30 @@ impl TimersFile {
     /// The timers that the file has values for, in order. Fails if it is not TOML of the right shape.
     pub fn timer_names(&self) -> Result<Vec<String>, TuningError> {
         let mut seen = BTreeSet::new();
-        let names = self.values()?.into_iter().filter_map(|found| Some(found.timer?.0));
-        Ok(names.filter(|name| seen.insert(normalize(name))).collect())
+        let names = self.values()?.into_iter().filter_map(|found| Some(found.timer_name()?.into()));
+        Ok(names.filter(|name: &String| seen.insert(normalize(name))).collect())
     }
 
     /// What the file sets, in order. Only the names are checked.
-    pub(crate) fn list(&self, settings: &Settings) -> Result<Vec<Setting>, TuningError> {
+    pub(crate) fn list(&self, mut tuned: Tuned) -> Result<Vec<Setting>, TuningError> {
         let values = self.values()?.into_iter().map(|found| {
-            let name = settings.name(found.key(settings)?);
-            Ok(Setting { name, value: found.value, origin: found.origin })
+            let key = found.key(&mut tuned)?;
+            let (name, typed) =
+                (tuned.settings().name(key), SettingValue::Text(found.value.clone()));
+            Ok(Setting { name, value: found.value, typed, origin: found.origin, warning: None })
         });
         values.collect()
     }
 
-    pub(crate) fn apply(&self, settings: &mut Settings) -> Result<(), TuningError> {
+    pub(crate) fn apply(&self, tuned: &mut Tuned) -> Result<(), TuningError> {
         let mut seen = BTreeSet::new();
         for found in self.values()? {
-            let key = found.key(settings)?;
+            let key = found.key(tuned)?;
             if !seen.insert(key) {
-                return Err(TuningError::new(
-                    found.origin,
-                    format!("{} is set twice", settings.name(key)),
-                ));
+                let cause = format!("{} is set twice", tuned.settings().name(key));
+                return Err(TuningError::new(found.origin, cause));
             }
-            settings.set(key, &found.value, found.origin)?;
+            tuned.set(key, &found.value, found.origin)?;
         }
         Ok(())
     }
@@ -99,8 +101,11 @@ impl TimersFile {
     /// Fails if this looks like `before` caught in the middle of being saved.
     pub(super) fn check_complete(&self, before: &Self) -> Result<(), TuningError> {
         let (now, earlier) = (self.values()?.len(), before.values()?.len());
-        let stops_early =
-            before.text.starts_with(&self.text) && self.text.trim_end() != before.text.trim_end();
+        // Where the last line has no end, a shorter last value is an edit like any other.
+        let shortens_last_line = now == earlier && !before.text.ends_with(['\n', '\r']);
+        let stops_early = before.text.starts_with(&self.text)
+            && self.text.trim_end() != before.text.trim_end()
+            && !shortens_last_line;
         let stops_mid_line =
             now < earlier && before.text.ends_with('\n') && !self.text.ends_with(['\n', '\r', '"']);
         if now == 0 {
@@ -113,6 +118,10 @@ impl TimersFile {
         } else {
             Ok(())
         }
+    }
+
+    pub(super) fn path(&self) -> &Path {
+        &self.path
     }
 
     pub(super) fn origin(&self, line: Option<usize>) -> Origin {

@@ -1,29 +1,12 @@
-//! Everything that can be tuned, by name.
-
-use std::collections::{BTreeMap, BTreeSet};
+//! Everything that can be tuned.
 
 use allegretto_timer::{EventQueue, Speed};
 
-use super::value::{self, normalize};
-use super::{Origin, TuningError};
-use crate::switches::Switches;
+use super::roster::Roster;
+use super::setting::SettingValue;
+use super::value;
+use crate::switches::{FrameCap, Switches};
 use crate::timers::TimerPlan;
-
-/// Each of a timer's values carries its name and looks it up. With no limits, a file well under 1 MB
-/// could take minutes and gigabytes.
-pub(super) const MAX_NAME_BYTES: usize = 256;
-
-/// One setting as it is in effect, from [`Builder::settings`](crate::Builder::settings).
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Setting {
-    /// Its name, as [`Tuning::set`](crate::Tuning::set) takes it.
-    pub name: String,
-    /// Its value, in a form that reads back the same.
-    pub value: String,
-    /// Where the value came from.
-    pub origin: Origin,
-}
 
 #[derive(Clone, Debug)]
 pub(crate) struct Settings {
@@ -31,30 +14,56 @@ pub(crate) struct Settings {
     pub(crate) switches: Switches,
     pub(crate) speed: Speed,
     pub(crate) spin_budget: f64,
-    origins: BTreeMap<Key, Origin>,
 }
 
+/// One value in [`Settings`]. The numbers are places in its timers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Key {
     Rate(usize),
     Backlog(usize),
     FrameCap,
+    FrameTiming,
+    LockToDisplay,
     Speed,
     Focus,
     SpinBudget,
-    FrameTiming,
-    LockToDisplay,
 }
 
 impl Key {
     pub(super) const OF_THE_LOOP: [Self; 6] = [
         Self::FrameCap,
+        Self::FrameTiming,
+        Self::LockToDisplay,
         Self::Speed,
         Self::Focus,
         Self::SpinBudget,
-        Self::FrameTiming,
-        Self::LockToDisplay,
     ];
+
+    pub(super) fn timer(self) -> Option<usize> {
+        match self {
+            Self::Rate(timer) | Self::Backlog(timer) => Some(timer),
+            _ => None,
+        }
+    }
+
+    /// The last part of its name in a file.
+    pub(super) fn word(self) -> &'static str {
+        match self {
+            Self::Rate(_) => "rate",
+            Self::Backlog(_) => "backlog",
+            Self::FrameCap => "frame_cap",
+            Self::FrameTiming => "frame_timing",
+            Self::LockToDisplay => "lock_to_display",
+            Self::Speed => "speed",
+            Self::Focus => "focus",
+            Self::SpinBudget => "spin_budget",
+        }
+    }
+
+    /// The setting of the loop that has this normalized name.
+    pub(super) fn of_the_loop(name: &str) -> Option<Self> {
+        Self::OF_THE_LOOP.into_iter().find(|key| key.word() == name)
+    }
 }
 
 impl Default for Settings {
@@ -64,145 +73,64 @@ impl Default for Settings {
             switches: Switches::default(),
             speed: Speed::NORMAL,
             spin_budget: EventQueue::DEFAULT_SPIN_BUDGET,
-            origins: BTreeMap::new(),
         }
     }
 }
 
 impl Settings {
-    pub(crate) fn list(&self) -> Vec<Setting> {
-        self.keys().map(|key| self.get(key)).collect()
-    }
-
-    pub(super) fn get(&self, key: Key) -> Setting {
-        let origin = self.origins.get(&key).cloned().unwrap_or(Origin::Default);
-        Setting { name: self.name(key), value: self.value(key), origin }
-    }
-
-    pub(super) fn assign(
-        &mut self,
-        name: &str,
-        text: &str,
-        origin: Origin,
-    ) -> Result<Key, TuningError> {
-        let key = self.find(name).map_err(|cause| TuningError::new(origin.clone(), cause))?;
-        self.set(key, text, origin).map(|()| key)
-    }
-
-    pub(super) fn set(&mut self, key: Key, text: &str, origin: Origin) -> Result<(), TuningError> {
-        let text = text.trim().trim_matches(['"', '\'', '“', '”', '„', '‘', '’']).trim();
-        let parsed = match key {
-            Key::Rate(timer) => value::rate(text).map(|period| self.timers[timer].period = period),
-            Key::Backlog(timer) => {
-                value::backlog(text).map(|limit| self.timers[timer].backlog = limit)
-            }
-            Key::FrameCap => value::frame_cap(text).map(|cap| self.switches.frame_cap = cap),
-            Key::FrameTiming => {
-                value::frame_timing(text).map(|timing| self.switches.frame_timing = timing)
-            }
-            Key::LockToDisplay => {
-                value::on_or_off(text).map(|on| self.switches.lock_to_display = on)
-            }
-            Key::Speed => value::speed(text).map(|speed| self.speed = speed),
-            Key::Focus => value::focus(text).map(|policy| self.switches.focus_policy = policy),
-            Key::SpinBudget => value::spin_budget(text).map(|share| self.spin_budget = share),
-        };
-        if let Err(cause) = parsed {
-            let what = match key {
-                Key::Rate(timer) => {
-                    format!("rate {} for timer {:?}", quote(text), self.timers[timer].name)
-                }
-                Key::Backlog(timer) => {
-                    format!("backlog {} for timer {:?}", quote(text), self.timers[timer].name)
-                }
-                _ => format!("{} {}", self.name(key), quote(text)),
-            };
-            return Err(TuningError::new(origin, format!("bad {what}: {cause}")));
-        }
-        self.origins.insert(key, origin);
-        Ok(())
-    }
-
-    /// Finds `speed`, `game`, `game.rate`, `timers.game.backlog` and so on.
-    pub(super) fn find(&self, name: &str) -> Result<Key, String> {
-        let typed = normalize(name);
-        let spells = |key: &Key| {
-            let own = normalize(&self.name(*key));
-            let long = if let Key::Rate(_) = key { format!("{own}_rate") } else { own.clone() };
-            [&typed, typed.trim_start_matches("timers_")]
-                .iter()
-                .any(|name| *name == own || *name == long)
-        };
-        // Backwards, so that a timer called "speed" does not hide the setting.
-        self.keys().rev().find(spells).ok_or_else(|| {
-            unknown("timer or setting", name.trim(), self.keys().map(|key| self.name(key)))
-        })
-    }
-
     /// The first timer's name that tuning could not address.
     pub(crate) fn unusable_name(&self) -> Option<&str> {
-        let mut taken = BTreeSet::from(Key::OF_THE_LOOP.map(|key| self.name(key)));
-        self.timers.iter().map(|plan| plan.name.as_str()).find(|name| {
-            let spellings = ["", "_rate", "_backlog"].map(|suffix| normalize(name) + suffix);
-            normalize(name).is_empty()
-                || name.len() > MAX_NAME_BYTES
-                || !spellings.into_iter().all(|spelling| taken.insert(spelling))
-        })
+        let mut roster = Roster::default();
+        self.timers.iter().find(|&plan| roster.add(plan.clone()).is_err()).map(|plan| &*plan.name)
     }
 
-    pub(super) fn find_timer(&self, name: &str) -> Result<usize, String> {
-        let names = || self.timers.iter().map(|plan| plan.name.clone());
-        let exact = names().position(|own| own == name);
-        (exact.or_else(|| names().position(|own| normalize(&own) == normalize(name))))
-            .ok_or_else(|| unknown("timer", name, names()))
+    pub(super) fn keys(&self) -> impl Iterator<Item = Key> + use<> {
+        let of_timers =
+            (0..self.timers.len()).flat_map(|timer| [Key::Rate(timer), Key::Backlog(timer)]);
+        of_timers.chain(Key::OF_THE_LOOP)
     }
 
     pub(super) fn name(&self, key: Key) -> String {
         match key {
             Key::Rate(timer) => self.timers[timer].name.clone(),
             Key::Backlog(timer) => format!("{}.backlog", self.timers[timer].name),
-            Key::FrameCap => "frame_cap".into(),
-            Key::FrameTiming => "frame_timing".into(),
-            Key::LockToDisplay => "lock_to_display".into(),
-            Key::Speed => "speed".into(),
-            Key::Focus => "focus".into(),
-            Key::SpinBudget => "spin_budget".into(),
+            _ => key.word().into(),
         }
     }
 
-    pub(super) fn value(&self, key: Key) -> String {
+    pub(super) fn value(&self, key: Key) -> SettingValue {
+        let (switches, text) = (&self.switches, SettingValue::Text);
         match key {
-            Key::Rate(timer) => self.timers[timer].period.to_string(),
-            Key::Backlog(timer) => self.timers[timer].backlog.to_string(),
-            Key::FrameCap => value::frame_cap_text(self.switches.frame_cap),
-            Key::FrameTiming => value::frame_timing_text(self.switches.frame_timing),
-            Key::LockToDisplay => self.switches.lock_to_display.to_string(),
-            Key::Speed => self.speed.to_string(),
-            Key::Focus => value::focus_text(self.switches.focus_policy),
-            Key::SpinBudget => value::spin_budget_text(self.spin_budget),
+            Key::Rate(timer) => SettingValue::Rate(self.timers[timer].period),
+            Key::Backlog(timer) => SettingValue::Backlog(self.timers[timer].backlog),
+            Key::FrameCap => match switches.frame_cap {
+                FrameCap::Display => text("display".into()),
+                FrameCap::Off => text("off".into()),
+                FrameCap::Rate(period) => SettingValue::FrameCap(period),
+            },
+            Key::FrameTiming => text(value::frame_timing_text(switches.frame_timing)),
+            Key::LockToDisplay => text(switches.lock_to_display.to_string()),
+            Key::Speed => SettingValue::Speed(self.speed),
+            Key::Focus => text(value::focus_text(switches.focus_policy)),
+            Key::SpinBudget => SettingValue::SpinBudget(match self.spin_budget {
+                share @ 0.0.. => share.min(1.0),
+                _ => 0.0,
+            }),
         }
     }
 
-    pub(super) fn keys(&self) -> impl DoubleEndedIterator<Item = Key> {
-        let of_timers =
-            (0..self.timers.len()).flat_map(|timer| [Key::Rate(timer), Key::Backlog(timer)]);
-        of_timers.chain(Key::OF_THE_LOOP)
-    }
-}
-
-/// Says that `name` is none of `valid`, and which is nearest.
-pub(super) fn unknown(kind: &str, name: &str, valid: impl IntoIterator<Item = String>) -> String {
-    let typed = String::from_iter(normalize(name).chars().take(64));
-    let nearest = valid
-        .into_iter()
-        .min_by_key(|valid| strsim::damerau_levenshtein(&typed, &normalize(valid)));
-    format!("unknown {kind} {}; did you mean {:?}?", quote(name), nearest.unwrap_or_default())
-}
-
-/// Text from outside, fit for a one-line message.
-pub(super) fn quote(text: &str) -> String {
-    match text.char_indices().nth(48) {
-        Some((end, _)) => format!("{:?}...", &text[..end]),
-        None => format!("{text:?}"),
+    /// The error is the cause alone.
+    pub(super) fn set(&mut self, key: Key, text: &str) -> Result<(), String> {
+        match key {
+            Key::Rate(timer) => self.timers[timer].period = value::rate(text)?,
+            Key::Backlog(timer) => self.timers[timer].backlog = value::backlog(text)?,
+            Key::FrameCap => self.switches.frame_cap = value::frame_cap(text)?,
+            Key::FrameTiming => self.switches.frame_timing = value::frame_timing(text)?,
+            Key::LockToDisplay => self.switches.lock_to_display = value::on_or_off(text)?,
+            Key::Speed => self.speed = value::speed(text)?,
+            Key::Focus => self.switches.focus_policy = value::focus(text)?,
+            Key::SpinBudget => self.spin_budget = value::spin_budget(text)?,
+        }
+        Ok(())
     }
 }

@@ -5,7 +5,10 @@ use std::io::{self, Read};
 use std::ops::Range;
 use std::path::Path;
 
+use encoding_rs::{Encoding, UTF_8};
+
 pub(super) const MAX_BYTES: u64 = 1_000_000;
+pub(super) const MAX_VALUES: usize = 10_000;
 pub(super) const BYTE_ORDER_MARK: char = '\u{feff}';
 
 /// Refuses what is too large or might never end, such as a pipe, without reading it.
@@ -20,22 +23,17 @@ pub(super) fn read(path: &Path) -> io::Result<String> {
     }
     let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
     File::open(path)?.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
-    if bytes.len() as u64 > MAX_BYTES { Err(too_large()) } else { Ok(decode(bytes)) }
+    if bytes.len() as u64 > MAX_BYTES { Err(too_large()) } else { Ok(decode(&bytes)) }
 }
 
-/// Windows tools also save UTF-16, and Latin-1, in which `µ` is one byte.
-fn decode(bytes: Vec<u8>) -> String {
-    let utf16 = |unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(&Vec::from_iter(
-            bytes.as_chunks().0.iter().map(|&pair| unit(pair)),
-        ))
-    };
-    match *bytes {
-        [0xff, 0xfe, ..] => utf16(u16::from_le_bytes),
-        [0xfe, 0xff, ..] => utf16(u16::from_be_bytes),
-        _ => String::from_utf8(bytes).unwrap_or_else(|error| {
-            error.as_bytes().iter().map(|&byte| char::from(byte)).collect()
-        }),
+/// UTF-8, or UTF-16 with its byte-order mark. The mark stays, so that rewriting a value changes no
+/// other byte.
+fn decode(bytes: &[u8]) -> String {
+    let encoding = Encoding::for_bom(bytes).map_or(UTF_8, |(encoding, _)| encoding);
+    match encoding.decode_without_bom_handling(bytes) {
+        // The one exception: release 0.1 read such a file as Latin-1, in which `µ` is one byte.
+        (_, true) if encoding == UTF_8 => encoding_rs::mem::decode_latin1(bytes).into_owned(),
+        (text, _) => text.into_owned(),
     }
 }
 

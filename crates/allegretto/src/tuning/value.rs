@@ -2,6 +2,8 @@
 
 use allegretto_timer::{Period, PeriodError, Speed, SpeedError};
 
+use super::names::normalize;
+use crate::readable::readable_rate;
 use crate::switches::{FocusPolicy, FrameCap, FrameTiming};
 
 const FOCUS_POLICIES: [(&str, FocusPolicy); 3] = [
@@ -27,16 +29,20 @@ pub(super) fn frame_cap(text: &str) -> Result<FrameCap, String> {
     }
 }
 
-pub(super) fn frame_cap_text(cap: FrameCap) -> String {
-    match cap {
-        FrameCap::Display => "display".into(),
-        FrameCap::Off => "off".into(),
-        FrameCap::Rate(period) => period.to_string(),
-    }
-}
-
 pub(super) fn rate(text: &str) -> Result<Period, String> {
     text.parse().map_err(|error: PeriodError| error.to_string())
+}
+
+/// Allegro's users write a period as `1.0 / 60`, but a bare number is a rate. Says so, if `text` is a
+/// bare number whose period is longer than `plausible`.
+pub(super) fn doubt_about_rate(text: &str, plausible: Period) -> Option<String> {
+    let is_bare = !text.ends_with(char::is_alphabetic);
+    let period = rate(text).ok().filter(|&period| is_bare && period > plausible)?;
+    Some(format!(
+        "has no unit, so it is in Hz: one tick every {}. For a period add the unit, as in \"1/60 s\"; \
+         to keep this rate add \"Hz\"",
+        readable_rate(period)
+    ))
 }
 
 pub(super) fn speed(text: &str) -> Result<Speed, String> {
@@ -100,7 +106,18 @@ pub(super) fn spin_budget_text(share: f64) -> String {
     format!("{}%", (share * 1e8).round() / 1e6)
 }
 
-/// Makes names compare equal whatever their letter case and separators.
-pub(super) fn normalize(name: &str) -> String {
-    name.trim().to_lowercase().replace(|c: char| !c.is_alphanumeric(), "_")
+/// Takes off the spaces and quotes around a value, a word processor's too.
+pub(super) fn unquote(text: &str) -> &str {
+    text.trim().trim_matches(['"', '\'', '“', '”', '„', '‘', '’']).trim()
+}
+
+/// A value as plain TOML: bare if it is a whole number, `true` or `false`, and otherwise in quotes.
+pub(super) fn literal(text: &str) -> String {
+    let is_number =
+        text.bytes().all(|byte| byte.is_ascii_digit()) && text.parse::<toml_edit::Value>().is_ok();
+    if is_number || text.parse::<bool>().is_ok() {
+        text.into()
+    } else {
+        toml_edit::Value::from(text).to_string()
+    }
 }

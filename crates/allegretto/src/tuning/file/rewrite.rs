@@ -4,50 +4,55 @@ use toml_edit::Value;
 
 use super::TimersFile;
 use super::values::{Found, Layout};
-use crate::tuning::settings::{Key, Settings, quote};
-use crate::tuning::{Setting, TuningError, text};
+use crate::tuning::error::TuningError;
+use crate::tuning::names::quote;
+use crate::tuning::setting::Setting;
+use crate::tuning::settings::{Key, Settings};
+use crate::tuning::text;
+use crate::tuning::tuned::Tuned;
+use crate::tuning::value::literal;
 
 impl TimersFile {
-    /// Rewrites one value, or adds it. `settings` are the game's own.
+    /// Rewrites one value, or adds it. `tuned` is the game's own settings.
     pub(crate) fn rewrite(
         &mut self,
-        mut settings: Settings,
+        mut tuned: Tuned,
         name: &str,
         value: &str,
     ) -> Result<Setting, TuningError> {
-        let key = settings.assign(name, value, self.origin(None))?;
-        let value = value.trim().trim_matches(['"', '\'']);
-        let is_number =
-            value.bytes().all(|byte| byte.is_ascii_digit()) && value.parse::<Value>().is_ok();
-        let literal = if is_number { value.into() } else { Value::from(value).to_string() };
+        for name in self.timer_names().iter().flatten() {
+            if tuned.place(name).is_none() && tuned.may_keep(name) {
+                tuned.stand_in(name);
+            }
+        }
+        let key = tuned.assign(name, value, self.origin(None))?;
+        let (settings, literal) =
+            (tuned.settings(), literal(value.trim().trim_matches(['"', '\''])));
 
         let values = self.values()?;
-        let find = |key| values.iter().find(|found| found.sets(key, &settings));
+        let find = |key| values.iter().find(|found| found.sets(key, &tuned));
         let mut edited = self.clone();
         match key {
             _ if let Some(found) = find(key) => {
                 edited.text.replace_range(found.span.clone(), &literal)
             }
             Key::Rate(timer) => {
-                edited.add_to_timer(&settings, timer, "rate", &literal, find(Key::Backlog(timer)))
+                edited.add_to_timer(settings, timer, "rate", &literal, find(Key::Backlog(timer)))
             }
             Key::Backlog(timer) => {
-                edited.add_to_timer(&settings, timer, "backlog", &literal, find(Key::Rate(timer)))
+                edited.add_to_timer(settings, timer, "backlog", &literal, find(Key::Rate(timer)))
             }
             _ => edited
                 .insert(self.first_setting(), &format!("{} = {literal}\n", settings.name(key))),
         }
-        if !edited
-            .values()
-            .is_ok_and(|values| values.iter().any(|found| found.sets(key, &settings)))
-        {
+        if !edited.values().is_ok_and(|values| values.iter().any(|found| found.sets(key, &tuned))) {
             return Err(self.error(
                 None,
                 format!("cannot set {} in a file laid out like this; do it by hand", quote(name)),
             ));
         }
         *self = edited;
-        Ok(settings.get(key))
+        Ok(tuned.get(key))
     }
 
     /// Adds `key` beside the timer's `other` value, or in a new table at the end.

@@ -5,11 +5,12 @@ use std::ops::Range;
 use toml_edit::{Document, Item, TableLike};
 
 use super::TimersFile;
-use crate::tuning::settings::{Key, MAX_NAME_BYTES, Settings, quote, unknown};
-use crate::tuning::value::normalize;
-use crate::tuning::{Origin, TuningError, text};
-
-const MAX_VALUES: usize = 10_000;
+use crate::tuning::error::{Origin, TuningError};
+use crate::tuning::names::{MAX_NAME_BYTES, RESERVED, normalize, quote, unknown};
+use crate::tuning::settings::Key;
+use crate::tuning::text::{self, MAX_VALUES};
+use crate::tuning::tuned::Tuned;
+use crate::tuning::value;
 
 /// A value in the file.
 pub(super) struct Found {
@@ -113,42 +114,51 @@ impl TimersFile {
 }
 
 impl Found {
-    /// Whether this is the value of `key`.
-    pub(super) fn sets(&self, key: Key, settings: &Settings) -> bool {
-        // The names come first, since `key` is slow to fail: it looks for the nearest valid name.
-        let (timer, name) = match key {
-            Key::Rate(timer) => (Some(timer), "rate".into()),
-            Key::Backlog(timer) => (Some(timer), "backlog".into()),
-            _ => (None, settings.name(key)),
+    /// The timer that it is for, unless it is a setting of the loop, in its place or out of it.
+    pub(super) fn timer_name(&self) -> Option<&str> {
+        let name = &self.timer.as_ref()?.0;
+        let is_setting = match Key::of_the_loop(&normalize(name)) {
+            Some(key) if RESERVED.contains(&key.word()) => true,
+            Some(_) => {
+                normalize(&self.key) == "rate" && value::rate(value::unquote(&self.value)).is_err()
+            }
+            None => false,
         };
-        normalize(&self.key) == name
-            && self.timer.as_ref().map(|(name, _)| normalize(name))
-                == timer.map(|timer| normalize(&settings.timers[timer].name))
-            && self.key(settings) == Ok(key)
+        (!is_setting).then_some(name)
     }
 
-    pub(super) fn key(&self, settings: &Settings) -> Result<Key, TuningError> {
+    /// Whether this is the value of `key`.
+    pub(super) fn sets(&self, key: Key, tuned: &Tuned) -> bool {
+        let timer = self.timer.as_ref().map(|(name, _)| tuned.place(name));
+        normalize(&self.key) == key.word() && timer == key.timer().map(Some)
+    }
+
+    /// What it sets. A timer that may be added later gets a stand-in.
+    pub(super) fn key(&self, tuned: &mut Tuned) -> Result<Key, TuningError> {
         let here = |cause| TuningError::new(self.origin.clone(), cause);
-        let of_the_loop =
-            Key::OF_THE_LOOP.into_iter().find(|&key| settings.name(key) == normalize(&self.key));
+        let out_of_place =
+            |name| here(format!("{name} belongs above the first [table], at the top of the file"));
+        let of_the_loop = Key::of_the_loop(&normalize(&self.key));
         let Some((name, origin)) = &self.timer else {
-            return of_the_loop.ok_or_else(|| match settings.find_timer(&self.key) {
-                Ok(_) => here(format!("timer {} belongs under [timers]", quote(&self.key))),
-                Err(_) => here(unknown(
+            return of_the_loop.ok_or_else(|| match tuned.place(&self.key) {
+                Some(_) => here(format!("timer {} belongs under [timers]", quote(&self.key))),
+                None => here(unknown(
                     "setting",
                     &self.key,
-                    Key::OF_THE_LOOP.map(|key| settings.name(key)),
+                    Key::OF_THE_LOOP.map(|key| key.word().into()),
                 )),
             });
         };
-        let timer =
-            settings.find_timer(name).map_err(|cause| TuningError::new(origin.clone(), cause))?;
+        let timer = match tuned.place(name) {
+            Some(timer) => timer,
+            None if self.timer_name().is_none() => return Err(out_of_place(name)),
+            None => (tuned.may_keep(name).then(|| tuned.stand_in(name)).flatten())
+                .ok_or_else(|| TuningError::new(origin.clone(), tuned.unknown_timer(name)))?,
+        };
         match normalize(&self.key).as_str() {
             "rate" => Ok(Key::Rate(timer)),
             "backlog" => Ok(Key::Backlog(timer)),
-            _ if of_the_loop.is_some() => {
-                Err(here(format!("{} belongs above the first [table]", self.key)))
-            }
+            _ if of_the_loop.is_some() => Err(out_of_place(&self.key)),
             _ => Err(here(format!(
                 "timer {name:?}: {}",
                 unknown("key", &self.key, ["rate", "backlog"].map(String::from))
