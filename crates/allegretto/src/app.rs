@@ -96,7 +96,10 @@ impl<T> Runtime<T> {
         waited?;
         let mut previous = None;
         while let Some((id, timer)) = self.next_raised(previous) {
-            while let Some(step) = self.take_step(id) {
+            // The app may remove the timer in one of its steps.
+            while self.has_timer(&timer)
+                && let Some(step) = self.take_step(id)
+            {
                 match id {
                     TimerId::GAME => app.step(self, &step)?,
                     TimerId::MENU => app.menu(self, &step)?,

@@ -4,6 +4,7 @@ mod build;
 mod timers_file;
 
 use std::collections::BTreeMap;
+use std::io::Write;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -15,7 +16,7 @@ pub use build::BuildError;
 
 use crate::driver::Limits;
 use crate::message::{Message, Messages};
-use crate::replay::{EventCodec, Replay};
+use crate::replay::{Destination, EventCodec, GameHeader, Replay};
 use crate::runtime::Runtime;
 use crate::switches::{FocusPolicy, FrameTiming, Pacing};
 use crate::timers::{TimerOptions, TimerPlan};
@@ -57,7 +58,7 @@ struct Options {
 
 #[derive(Debug)]
 enum Tape {
-    Record(PathBuf, serde_json::Result<serde_json::Value>),
+    Record(Destination, Result<GameHeader, String>),
     Replay(Box<Replay>),
 }
 
@@ -80,12 +81,13 @@ impl Runtime {
             quit_on_signals: false,
             parent: None,
         };
-        Builder { options, events: Some(EventCodec::json()) }
+        Builder { options, events: Some(EventCodec::new()) }
     }
 }
 
 impl<T> Builder<T> {
-    /// Adds a timer, or changes the one that has this name. All timers start with the runtime.
+    /// Adds a timer, or changes the one that has this name. All timers start with the runtime,
+    /// unless their options say [`stopped`](TimerOptions::stopped).
     ///
     /// Building fails if [`Tuning`] could mistake the name for another, such as `speed` or `Game`.
     pub fn timer(mut self, name: &str, options: impl Into<TimerOptions>) -> Self {
@@ -107,10 +109,10 @@ impl<T> Builder<T> {
         Builder { options: self.options, events: None }
     }
 
-    /// As [`user_events`](Self::user_events), for a type that a recording stores, as JSON. A replay
+    /// As [`user_events`](Self::user_events), for a type that a recording stores. A replay
     /// hands over the stored values, and ignores live ones.
     pub fn recorded_events<U: Serialize + DeserializeOwned>(self) -> Builder<U> {
-        Builder { options: self.options, events: Some(EventCodec::json()) }
+        Builder { options: self.options, events: Some(EventCodec::new()) }
     }
 
     /// Runs on this root clock, such as a [manual](Clock::manual) one, rather than a new real one.
@@ -218,10 +220,25 @@ impl<T> Builder<T> {
     /// file exists.
     ///
     /// `header` is whatever the game needs to start the same way, such as the level and a random seed;
-    /// `&()` if nothing. It is stored as JSON, which has no NaN or infinity. If the disk fills up, the recording ends with a [`Message`] and the game goes
+    /// `&()` if nothing. If the disk fills up, the recording ends with a [`Message`] and the game goes
     /// on.
-    pub fn record(mut self, path: impl Into<PathBuf>, header: &impl Serialize) -> Self {
-        self.options.tape = Some(Tape::Record(path.into(), serde_json::to_value(header)));
+    pub fn record(self, path: impl Into<PathBuf>, header: &impl Serialize) -> Self {
+        self.record_at(Destination::File(path.into()), header)
+    }
+
+    /// As [`record`](Self::record), to any writer. That is written to and flushed about once a second,
+    /// from another thread if the system has threads, and is dropped with the runtime.
+    pub fn record_to(self, writer: impl Write + Send + 'static, header: &impl Serialize) -> Self {
+        self.record_at(Destination::Writer(Box::new(writer)), header)
+    }
+
+    /// As [`record`](Self::record), to memory and with no thread. [`Runtime::recording`] gives the bytes.
+    pub fn record_in_memory(self, header: &impl Serialize) -> Self {
+        self.record_at(Destination::Memory, header)
+    }
+
+    fn record_at(mut self, destination: Destination, header: &impl Serialize) -> Self {
+        self.options.tape = Some(Tape::Record(destination, GameHeader::new(header)));
         self
     }
 

@@ -81,7 +81,7 @@ impl Core {
         quit_after: Duration,
     ) -> Self {
         let game_start = timers.game_clock().now();
-        let start = timers.clock().start_together(&Vec::from_iter(timers.timers()));
+        let start = timers.start();
         let mut core = Self {
             switches,
             display,

@@ -21,6 +21,7 @@ use pictures::Pictures;
 pub(crate) struct Delivery<T> {
     events: Events<T>,
     times: Times,
+    turns: u64,
     /// The game clock, as the game has been told.
     game_clock: ClockState,
     /// What is really down, which a pause keeps from the game's steps.
@@ -44,6 +45,7 @@ impl<T> Delivery<T> {
         Self {
             events: Events::default(),
             times: Times::default(),
+            turns: 0,
             game_clock: ClockState::default(),
             input: InputState::default(),
             hold_through_pause: false,
@@ -58,7 +60,7 @@ impl<T> Delivery<T> {
 
     /// Takes in a turn and leaves it empty. Says whether it asks to quit.
     pub(crate) fn apply(&mut self, turn: &mut Turn<T>, timers: &mut TimerTable) -> bool {
-        self.times = turn.times;
+        (self.times, self.turns) = (turn.times, self.turns + 1);
         self.events.begin_turn();
         self.in_use.drain(..).for_each(|timer| timers[timer].flag.begin_turn());
         let mut quit = false;
@@ -66,7 +68,7 @@ impl<T> Delivery<T> {
         for entry in turn.entries.drain(..) {
             match entry {
                 Entry::Tick { timer, count, missed } => {
-                    timers[timer].flag.raise(count, missed);
+                    timers[timer].flag.raise(count, missed, self.turns);
                     insert(&mut self.raised, timer);
                 }
                 Entry::Timer { timer, period, backlog } => {
@@ -164,6 +166,12 @@ impl<T> Delivery<T> {
     pub(crate) fn discard(&mut self, timer: TimerId, timers: &mut TimerTable) {
         timers[timer].flag.discard();
         self.has_unused_input = true;
+    }
+
+    /// Call when a timer is removed.
+    pub(crate) fn forget(&mut self, timer: TimerId) {
+        remove(&mut self.raised, timer);
+        remove(&mut self.in_use, timer);
     }
 
     /// The first timer after `previous` that may have a step.

@@ -25,7 +25,7 @@ mod viewer;
 
 use std::time::Duration;
 
-use allegretto_timer::{Clock, EventQueue, EventSource, Period, Time};
+use allegretto_timer::{Clock, EventQueue, EventSource, Period, Time, Timer};
 
 pub use cursor::CursorGuard;
 pub(crate) use live::LiveSource;
@@ -39,6 +39,8 @@ use crate::input::UserEvent;
 use crate::stop::Stop;
 use crate::switches::Switches;
 use crate::timer_table::TimerTable;
+use crate::timers::{AddTimerError, TimerPlan};
+use crate::tuning::NameFault;
 use crate::turn::{Turn, WaitRequest};
 
 pub(crate) struct Driver<T> {
@@ -115,6 +117,12 @@ impl<T> Driver<T> {
         if let Source::Playback(playback) = &mut self.source { Some(playback) } else { None }
     }
 
+    /// Holds a watched replay at a divergence, and says whether it did.
+    pub(crate) fn hold_at(&mut self, stop: &Stop) -> bool {
+        let Source::Playback(playback) = &mut self.source else { return false };
+        playback.hold_at(stop, &self.outside)
+    }
+
     /// The clock that waits go by. In a replay it is the viewer's, and not the game's.
     pub(crate) fn clock(&self) -> &Clock {
         self.outside.clock()
@@ -128,6 +136,28 @@ impl<T> Driver<T> {
         let source = EventSource::new();
         self.queue.register(&source);
         source
+    }
+
+    /// Claims a new timer's name, and gives its plan as tuned.
+    pub(crate) fn tune_new_timer(&mut self, plan: TimerPlan) -> Result<TimerPlan, AddTimerError> {
+        let name = plan.name.clone();
+        self.outside.tuner().add(plan).map_err(|fault| match fault {
+            NameFault::InUse => AddTimerError::NameInUse(name),
+            NameFault::Unusable => AddTimerError::BadName(name),
+        })
+    }
+
+    /// Lets a new timer's ticks into the turns. Those of a replay come from the recording.
+    pub(crate) fn connect(&mut self, timer: &Timer) {
+        if let Source::Live(_) = self.source {
+            self.queue.register(timer);
+        }
+    }
+
+    /// Frees a removed timer's name, and drops its ticks even if the game has kept a clone of it.
+    pub(crate) fn disconnect(&mut self, timer: &Timer) {
+        self.outside.tuner().remove(timer.name());
+        self.queue.unregister(timer);
     }
 
     pub(crate) fn switches(&self) -> Switches {

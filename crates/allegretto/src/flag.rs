@@ -34,6 +34,13 @@ pub(crate) struct Flag {
     forced: Option<Forced>,
     fast_forward: bool,
     taken_this_turn: u32,
+    /// The number of the last turn that raised the flag, and whether the game has asked since.
+    raised_in: u64,
+    asked: bool,
+    /// Whether the game had not asked for the steps of an earlier turn when the last one came.
+    is_ignored: bool,
+    /// How many ticks were missed for that reason, rather than because the game fell behind.
+    ignored: u64,
 }
 
 /// A forced flag ends one wait, and no more even if the game then ignores it.
@@ -52,14 +59,15 @@ struct Pending {
 }
 
 impl Flag {
-    pub(crate) fn new(plan: &TimerPlan) -> Self {
+    /// Its steps begin by holding what those of `like` do.
+    pub(crate) fn new(plan: &TimerPlan, like: Option<&Self>) -> Self {
         Self {
             period: plan.period,
             backlog: plan.backlog,
             catch_up: CatchUp::Bounded,
             steps: 0,
             on_game_clock: plan.on_game_clock,
-            view: View::default(),
+            view: like.map(|like| like.view.without_edges()).unwrap_or_default(),
             pending: VecDeque::with_capacity(8),
             folded: 0,
             account: Account::default(),
@@ -69,6 +77,10 @@ impl Flag {
             forced: None,
             fast_forward: false,
             taken_this_turn: 0,
+            raised_in: 0,
+            asked: false,
+            is_ignored: false,
+            ignored: 0,
         }
     }
 
@@ -124,9 +136,15 @@ impl Flag {
         (self.period, self.backlog) = (period, backlog);
     }
 
-    pub(crate) fn raise(&mut self, count: i64, missed: u64) {
+    pub(crate) fn raise(&mut self, count: i64, missed: u64, turn: u64) {
+        if std::mem::replace(&mut self.raised_in, turn) != turn {
+            self.is_ignored = !std::mem::take(&mut self.asked) && !self.pending.is_empty();
+        }
         self.account.due += 1 + missed;
         let full = self.pending.len() >= self.backlog as usize;
+        if self.is_ignored && self.catch_up == CatchUp::Bounded {
+            self.ignored += missed + u64::from(full);
+        }
         let replaced = self.pending.pop_back_if(|_| full).map(|last| last.folded + 1);
         self.folded += missed + u64::from(full);
         self.pending.push_back(Pending {
@@ -159,6 +177,7 @@ impl Flag {
     }
 
     pub(crate) fn take(&mut self, paused: bool) -> Option<Step> {
+        self.asked = true;
         self.hold_back();
         if !self.has_step(paused) {
             return None;
@@ -203,6 +222,11 @@ impl Flag {
 
     pub(crate) fn is_fast_forwarding(&self) -> bool {
         self.fast_forward
+    }
+
+    /// The part of the missed ticks that was lost because the game was not taking this timer.
+    pub(crate) fn ignored(&self) -> u64 {
+        self.ignored.min(self.account().missed)
     }
 
     pub(crate) fn account(&self) -> Account {

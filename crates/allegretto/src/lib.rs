@@ -85,7 +85,7 @@ pub use input::{
 };
 pub use message::Message;
 pub use readable::readable_rate;
-pub use replay::{RecordedTimer, Replay, Stall, Summary};
+pub use replay::{Happening, RecordedTimer, Replay, Stall, Summary};
 pub use replay_error::{ReplayError, ReplayFault};
 pub use report::{Percentiles, Report, TimerReport};
 pub use runtime::{Loading, Progress, Runtime};
@@ -93,5 +93,5 @@ pub use step::{Frame, Step};
 pub use step_timer::StepTimer;
 pub use stop::Stop;
 pub use switches::{CatchUp, FocusPolicy, FrameTiming, Pacing};
-pub use timers::{GAME, MENU, MOUSE_IDLE, SECOND, TimerOptions};
+pub use timers::{AddTimerError, GAME, MENU, MOUSE_IDLE, SECOND, TimerOptions};
 pub use tuning::{Origin, Setting, SettingValue, TimersFile, Tuning, TuningError};

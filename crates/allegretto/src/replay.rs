@@ -2,24 +2,33 @@
 
 mod blocks;
 mod codec;
+mod happenings;
 mod header;
 mod output;
 mod player;
+mod position;
 mod recorder;
 mod summary;
+mod value;
+mod writer_thread;
 
 use std::fmt;
 use std::fs::File;
 use std::io::{BufReader, Read};
 use std::path::Path;
+use std::time::Duration;
 
-use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 pub(crate) use codec::Interruption;
+pub use happenings::Happening;
+pub(crate) use header::GameHeader;
+pub(crate) use output::Destination;
 pub(crate) use player::{Player, Upcoming};
+pub use position::Stall;
 pub(crate) use recorder::Recorder;
-pub use summary::{RecordedTimer, Stall, Summary};
+pub use summary::{RecordedTimer, Summary};
+pub(crate) use value::EventCodec;
 
 use crate::replay_error::{ReplayError, ReplayFault};
 use crate::timers::TimerPlan;
@@ -58,8 +67,17 @@ pub struct Replay {
     blocks: BlockReader,
     decoder: Decoder,
     timers: Vec<TimerPlan>,
-    game_header: serde_json::Value,
-    real_time: bool,
+    game_header: GameHeader,
+    /// From where it plays at the recorded pace, if anywhere.
+    watched_from: Option<Mark>,
+}
+
+/// A place in a run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Mark {
+    /// Just before the game step with this number.
+    Step(u64),
+    Time(Duration),
 }
 
 impl Replay {
@@ -88,7 +106,7 @@ impl Replay {
         match read {
             Ok((blocks, (timers, game_header))) => {
                 let decoder = Decoder::new(timers.len());
-                Ok(Self { name, blocks, decoder, timers, game_header, real_time: false })
+                Ok(Self { name, blocks, decoder, timers, game_header, watched_from: None })
             }
             Err(fault) => Err(ReplayError::new(name, fault)),
         }
@@ -96,7 +114,7 @@ impl Replay {
 
     /// The header that the game gave to [`Builder::record`](crate::Builder::record).
     pub fn header<H: DeserializeOwned>(&self) -> Result<H, ReplayError> {
-        H::deserialize(&self.game_header).map_err(|error| {
+        self.game_header.read().map_err(|error| {
             self.error(ReplayFault::Mismatched(format!("its header does not fit: {error}")))
         })
     }
@@ -105,9 +123,26 @@ impl Replay {
     ///
     /// Space pauses, Right runs one step, Up and Down double and halve the speed, and Escape quits.
     /// The game sees none of these keys.
+    ///
+    /// If the game diverges, the replay posts a [`Message`](crate::Message) and holds: the game gets
+    /// frames and no more steps, and its wait fails only when the viewer quits.
     #[must_use]
     pub fn in_real_time(self) -> Self {
-        Self { real_time: true, ..self }
+        Self { watched_from: self.watched_from.or(Some(Mark::Step(0))), ..self }
+    }
+
+    /// Plays as fast as possible until just before the game step with this number, and
+    /// [in real time](Self::in_real_time) from there. Until then frames are
+    /// [skippable](crate::Frame::skippable).
+    #[must_use]
+    pub fn watch_from_step(self, step: u64) -> Self {
+        Self { watched_from: Some(Mark::Step(step)), ..self }
+    }
+
+    /// As [`watch_from_step`](Self::watch_from_step), from this long after the timers started.
+    #[must_use]
+    pub fn watch_from_time(self, time: Duration) -> Self {
+        Self { watched_from: Some(Mark::Time(time)), ..self }
     }
 
     pub(crate) fn timers(&self) -> &[TimerPlan] {
@@ -138,33 +173,5 @@ impl Replay {
 impl fmt::Debug for Replay {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Replay").field("name", &self.name).finish_non_exhaustive()
-    }
-}
-
-/// How the game's own events are stored, where its type allows.
-pub(crate) struct EventCodec<T> {
-    encode: fn(&T) -> serde_json::Result<Vec<u8>>,
-    decode: fn(&[u8]) -> serde_json::Result<T>,
-}
-
-impl<T: Serialize + DeserializeOwned> EventCodec<T> {
-    pub(crate) fn json() -> Self {
-        Self { encode: serde_json::to_vec, decode: |bytes| serde_json::from_slice(bytes) }
-    }
-}
-
-impl<T> EventCodec<T> {
-    fn encode(&self, value: &T) -> serde_json::Result<Vec<u8>> {
-        (self.encode)(value)
-    }
-
-    pub(crate) fn decode(&self, bytes: &[u8]) -> serde_json::Result<T> {
-        (self.decode)(bytes)
-    }
-}
-
-impl<T> fmt::Debug for EventCodec<T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("EventCodec")
     }
 }

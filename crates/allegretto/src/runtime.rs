@@ -6,6 +6,7 @@ mod loading;
 mod presenting;
 mod recording;
 mod reporting;
+mod timers;
 
 use std::error::Error;
 use std::fmt;
@@ -60,8 +61,8 @@ use crate::turn::{Turn, WaitRequest};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 ///
-/// Timers are named by text. A method that is given a name which the [`Builder`](crate::Builder) did
-/// not have panics, as an index out of bounds would.
+/// Timers are named by text. A method that is given a name which no timer has panics, as an index out
+/// of bounds would.
 ///
 /// A runtime stays on the thread that built it; other threads use a [`Handle`](crate::Handle).
 pub struct Runtime<T = ()> {
@@ -78,6 +79,8 @@ pub struct Runtime<T = ()> {
     pub(crate) app_is_shut_down: bool,
     /// How many calls since the last turn could have handed the game something.
     calls: u64,
+    /// How often since the last turn the game has asked whether a timer runs.
+    questions: u64,
     /// How many steps all the timers have given.
     all_steps: u64,
     statistics: Statistics,
@@ -110,6 +113,7 @@ impl<T> Runtime<T> {
             aborted: false,
             app_is_shut_down: false,
             calls: 0,
+            questions: 0,
             all_steps: 0,
             statistics: Statistics::new(),
             messages,
@@ -272,6 +276,10 @@ impl<T> Runtime<T> {
         Some((id, self.timers[id].timer.clone()))
     }
 
+    pub(crate) fn has_timer(&self, timer: &Timer) -> bool {
+        self.timers.of_source(timer.id()).is_some()
+    }
+
     fn request(&self, is_poll: bool, awaited: Option<TimerId>) -> WaitRequest {
         let is_behind = self.delivery.is_behind(&self.timers);
         let game = &self.timers[TimerId::GAME].flag;
@@ -301,9 +309,9 @@ impl<T> Runtime<T> {
             }
         }
         if let Some(recorder) = &mut self.recorder {
-            recorder.turn(&self.turn, is_poll);
+            recorder.turn(&self.turn, is_poll, self.timers.game_steps());
         }
-        self.calls = 0;
+        (self.calls, self.questions) = (0, 0);
         let quit = self.delivery.apply(&mut self.turn, &mut self.timers);
         self.check_stop()?;
         if quit { Err(self.quit()) } else { Ok(()) }

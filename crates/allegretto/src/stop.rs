@@ -23,17 +23,23 @@ pub enum Stop {
     #[error("the loop would wait for ever: {0}")]
     Starved(String),
     /// A replayed game is not in the state that the recorded one was in.
-    #[error("the replay differs from the recording at step {step}: {cause}")]
+    #[error("the replay differs from the recording at step {step}{}: {cause}", in_part(part))]
     #[non_exhaustive]
     Diverged {
         /// How many steps the `game` timer had given.
         step: u64,
         /// What gave it away, for people to read.
         cause: &'static str,
+        /// The name of the [part](crate::Runtime::check_part) that differed first, if it was one.
+        part: Option<Arc<str>>,
     },
     /// The rest of the recording cannot be played.
     #[error(transparent)]
     Replay(#[from] ReplayError),
+}
+
+fn in_part(part: &Option<Arc<str>>) -> String {
+    part.as_ref().map(|part| format!(", in {part:?}")).unwrap_or_default()
 }
 
 impl Stop {

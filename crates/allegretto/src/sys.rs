@@ -20,3 +20,6 @@ pub(crate) use other::{Process, Signals, is_descriptor_folder, is_pipe, keep_own
 pub(crate) use unix::{Process, is_descriptor_folder, is_pipe, keep_owner, rename_over};
 #[cfg(unix)]
 pub(crate) use unix_signals::Signals;
+
+/// A browser has none that a library could start.
+pub(crate) const HAS_THREADS: bool = !cfg!(target_family = "wasm");

@@ -1,10 +1,9 @@
 //! A runtime's clocks, and all that it knows about each of its timers.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::{Index, IndexMut};
 
-use allegretto_timer::{ChildClock, Clock, Period, SourceId, Speed, Timer};
-use slab::Slab;
+use allegretto_timer::{ChildClock, Clock, Period, SourceId, Speed, Time, Timer};
 
 use crate::flag::Flag;
 use crate::statistics::{Distribution, RateMeter};
@@ -18,7 +17,9 @@ pub(crate) struct TimerTable {
     /// that the game has set stays as it is.
     bending_clock: ChildClock,
     game_clock: ChildClock,
-    rows: Slab<Row>,
+    rows: BTreeMap<TimerId, Box<Row>>,
+    /// The ids of removed timers, which are used again.
+    freed: BTreeSet<TimerId>,
     by_name: BTreeMap<String, TimerId>,
     by_source: BTreeMap<SourceId, TimerId>,
 }
@@ -34,6 +35,9 @@ pub(crate) struct Row {
     last_reported: (Period, u32),
     /// While the runtime has the timer resting: whether it ran before.
     ran_before_rest: Option<bool>,
+    begins_stopped: bool,
+    /// What the game was last told when it asked whether the timer runs. A recording has the changes.
+    pub(crate) last_answer: bool,
 }
 
 impl TimerTable {
@@ -44,33 +48,74 @@ impl TimerTable {
             clock: clock.clone(),
             game_clock: bending_clock.child(),
             bending_clock,
-            rows: Slab::with_capacity(plans.len()),
+            rows: BTreeMap::new(),
+            freed: BTreeSet::new(),
             by_name: BTreeMap::new(),
             by_source: BTreeMap::new(),
         };
-        for plan in plans {
-            table.add(plan);
+        for (place, plan) in plans.iter().enumerate() {
+            table.add(TimerId(place), plan);
         }
         table
     }
 
-    /// Adds a stopped timer.
-    pub(crate) fn add(&mut self, plan: &TimerPlan) -> TimerId {
+    /// Starts the timers at one instant, but for those that begin stopped, and gives that instant.
+    pub(crate) fn start(&self) -> Time {
+        let starting = self.rows().filter(|row| !row.begins_stopped).map(|row| &row.timer);
+        self.clock.start_together(&Vec::from_iter(starting))
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.rows.len()
+    }
+
+    /// The lowest id that no timer has, in a live runtime.
+    pub(crate) fn free_id(&self) -> TimerId {
+        self.freed.first().copied().unwrap_or(TimerId(self.len()))
+    }
+
+    /// A free id that no recording uses.
+    pub(crate) fn free_unrecorded_id(&self) -> TimerId {
+        let last = self.rows.last_key_value().map_or(0, |(id, _)| id.0);
+        TimerId(last + 1).max(TimerId::FIRST_UNRECORDED)
+    }
+
+    /// Adds a stopped timer under a free id. Its first step holds what the others' would.
+    pub(crate) fn add(&mut self, id: TimerId, plan: &TimerPlan) {
         let clock = if plan.on_game_clock { &self.game_clock } else { &self.clock };
         let builder = clock.timer(plan.period).name(&plan.name).backlog(plan.backlog);
         let timer = if plan.one_shot { builder.one_shot() } else { builder }.build();
-        let id = TimerId(self.rows.vacant_key());
+        let like = if plan.on_game_clock { TimerId::GAME } else { TimerId::MENU };
+        let flag = Flag::new(plan, self.rows.get(&like).map(|row| &row.flag));
+        self.freed.remove(&id);
         self.by_name.insert(plan.name.clone(), id);
         self.by_source.insert(timer.id(), id);
-        self.rows.insert(Row {
+        let row = Row {
             timer,
-            flag: Flag::new(plan),
+            flag,
             lateness: Distribution::new(),
             step_rate: RateMeter::default(),
             last_reported: (plan.period, plan.backlog),
             ran_before_rest: None,
-        });
-        id
+            begins_stopped: plan.stopped,
+            last_answer: true,
+        };
+        self.rows.insert(id, Box::new(row));
+    }
+
+    /// Removes a timer that is in the table, and gives it.
+    pub(crate) fn remove(&mut self, id: TimerId) -> Timer {
+        let Row { timer, .. } = *self.rows.remove(&id).expect("the timer is in the table");
+        self.by_name.remove(timer.name());
+        self.by_source.remove(&timer.id());
+        if id < TimerId::FIRST_UNRECORDED {
+            self.freed.insert(id);
+        }
+        timer
+    }
+
+    pub(crate) fn get_mut(&mut self, id: TimerId) -> Option<&mut Row> {
+        self.rows.get_mut(&id).map(|row| &mut **row)
     }
 
     pub(crate) fn clock(&self) -> &Clock {
@@ -95,11 +140,11 @@ impl TimerTable {
 
     /// The rows in the order of their ids, which puts the standard timers first.
     pub(crate) fn rows(&self) -> impl Iterator<Item = &Row> {
-        self.rows.iter().map(|(_, row)| row)
+        self.rows.values().map(|row| &**row)
     }
 
     pub(crate) fn rows_mut(&mut self) -> impl Iterator<Item = (TimerId, &mut Row)> {
-        self.rows.iter_mut().map(|(id, row)| (TimerId(id), row))
+        self.rows.iter_mut().map(|(&id, row)| (id, &mut **row))
     }
 
     pub(crate) fn timers(&self) -> impl Iterator<Item = &Timer> {
@@ -133,12 +178,12 @@ impl Index<TimerId> for TimerTable {
     type Output = Row;
 
     fn index(&self, id: TimerId) -> &Row {
-        &self.rows[id.0]
+        &self.rows[&id]
     }
 }
 
 impl IndexMut<TimerId> for TimerTable {
     fn index_mut(&mut self, id: TimerId) -> &mut Row {
-        &mut self.rows[id.0]
+        self.get_mut(id).expect("the timer is in the table")
     }
 }

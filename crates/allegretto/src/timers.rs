@@ -25,9 +25,34 @@ impl TimerId {
     pub(crate) const MENU: Self = Self(1);
     pub(crate) const SECOND: Self = Self(2);
     pub(crate) const MOUSE_IDLE: Self = Self(3);
+
+    /// In a replay, the timers that the recorded game did not have are numbered from here.
+    pub(crate) const FIRST_UNRECORDED: Self = Self(MAX_TIMERS);
 }
 
-/// A timer to give to [`Builder::timer`](crate::Builder::timer). A bare [`Period`] converts to one.
+/// No timer can be added to a runtime that has this many. Each takes some 40 kB for its statistics.
+pub(crate) const MAX_TIMERS: usize = 4096;
+
+/// Why [`Runtime::add_timer`](crate::Runtime::add_timer) added no timer.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum AddTimerError {
+    /// Another timer has this name.
+    #[error("cannot add the timer {0:?}: there is one with that name; remove it first")]
+    NameInUse(String),
+    /// This name is empty, is over 256 bytes, or could not be told from another timer's or a setting's
+    /// when tuning.
+    #[error(
+        "cannot name a timer {0:?}: it must have 1 to 256 bytes, and differ from every other timer and setting by more than case and punctuation"
+    )]
+    BadName(String),
+    /// The runtime has 4,096 timers.
+    #[error("cannot add a timer: the runtime has {MAX_TIMERS} already; a `StepTimer` has no limit")]
+    TooMany,
+}
+
+/// A timer to give to [`Builder::timer`](crate::Builder::timer) or
+/// [`Runtime::add_timer`](crate::Runtime::add_timer). A bare [`Period`] converts to one.
 ///
 /// ```
 /// use allegretto::{Period, Runtime, TimerOptions};
@@ -42,12 +67,13 @@ pub struct TimerOptions {
     backlog: Option<u32>,
     on_game_clock: bool,
     one_shot: bool,
+    stopped: bool,
 }
 
 impl TimerOptions {
     /// A periodic timer on the root clock.
     pub const fn new(period: Period) -> Self {
-        Self { period, backlog: None, on_game_clock: false, one_shot: false }
+        Self { period, backlog: None, on_game_clock: false, one_shot: false, stopped: false }
     }
 
     /// Sets how many steps may be pending; 0 counts as 1. Standard timers have their own default,
@@ -66,6 +92,11 @@ impl TimerOptions {
     pub const fn one_shot(self) -> Self {
         Self { one_shot: true, ..self }
     }
+
+    /// Makes the timer begin stopped, until the game [starts](crate::Timer::start) it.
+    pub const fn stopped(self) -> Self {
+        Self { stopped: true, ..self }
+    }
 }
 
 impl From<Period> for TimerOptions {
@@ -82,13 +113,14 @@ pub(crate) struct TimerPlan {
     pub(crate) backlog: u32,
     pub(crate) on_game_clock: bool,
     pub(crate) one_shot: bool,
+    pub(crate) stopped: bool,
 }
 
 impl TimerPlan {
     pub(crate) fn new(name: &str, options: TimerOptions) -> Self {
-        let TimerOptions { period, backlog, on_game_clock, one_shot } = options;
+        let TimerOptions { period, backlog, on_game_clock, one_shot, stopped } = options;
         let backlog = backlog.unwrap_or(DEFAULT_BACKLOG).max(1);
-        Self { name: name.into(), period, backlog, on_game_clock, one_shot }
+        Self { name: name.into(), period, backlog, on_game_clock, one_shot, stopped }
     }
 
     pub(crate) fn standard() -> Vec<Self> {
@@ -107,5 +139,6 @@ impl TimerPlan {
         self.backlog = options.backlog.unwrap_or(self.backlog).max(1);
         self.on_game_clock |= options.on_game_clock;
         self.one_shot |= options.one_shot;
+        self.stopped |= options.stopped;
     }
 }

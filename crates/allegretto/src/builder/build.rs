@@ -11,7 +11,7 @@ use crate::backend::Backend;
 use crate::driver::{Driver, LiveSource, Outside, PlaybackSource, QuitWatch, Source};
 use crate::handle::Handle;
 use crate::headless::{Headless, Script};
-use crate::replay::{Player, Recorder, Replay};
+use crate::replay::{Destination, GameHeader, Player, Recorder, Replay};
 use crate::replay_error::ReplayError;
 use crate::runtime::Runtime;
 use crate::timer_table::TimerTable;
@@ -39,7 +39,7 @@ pub enum BuildError {
     /// The recording cannot be played.
     #[error(transparent)]
     Replay(#[from] ReplayError),
-    /// The recording cannot be made at this path.
+    /// The recording cannot be made at this path, which is `the writer` or `memory` if it is no file.
     #[error("cannot record to {path}: {1}", path = .0.display())]
     Record(PathBuf, io::Error),
     /// The thread that watches the timers file could not start.
@@ -63,7 +63,9 @@ impl<T: Send + 'static> Builder<T> {
         let backend = Box::new(backend);
         match self.options.tape.take() {
             Some(Tape::Replay(replay)) => self.replaying(clock, backend, *replay),
-            Some(Tape::Record(path, header)) => self.live(clock, backend, Some((path, header))),
+            Some(Tape::Record(destination, header)) => {
+                self.live(clock, backend, Some((destination, header)))
+            }
             None => self.live(clock, backend, None),
         }
     }
@@ -88,20 +90,24 @@ impl<T: Send + 'static> Builder<T> {
         self,
         clock: Clock,
         backend: Box<dyn Backend>,
-        record: Option<(PathBuf, serde_json::Result<serde_json::Value>)>,
+        record: Option<(Destination, Result<GameHeader, String>)>,
     ) -> Result<Runtime<T>, BuildError> {
         let Self { mut options, events } = self;
         let mut queue = EventQueue::new(&clock);
         let (settings, tuner) = options.tune(queue.waker())?;
         let mut timers = TimerTable::new(&clock, &settings.timers);
         let mut outside = options.outside(&clock, backend, &queue, &timers)?;
-        let recorder = record.map(|(path, header)| {
-            let (messages, may_wait) = (options.messages.clone(), clock.is_manual());
-            let create = |header| {
-                Recorder::create(&path, &settings.timers, header, events, messages, may_wait)
-            };
-            let recorder = header.map_err(io::Error::from).and_then(create);
-            recorder.map_err(|error| BuildError::Record(path, error))
+        let recorder = record.map(|(destination, header)| {
+            let (name, messages) = (destination.name().to_owned(), options.messages.clone());
+            Recorder::create(
+                destination,
+                &settings.timers,
+                header,
+                events,
+                messages,
+                clock.is_manual(),
+            )
+            .map_err(|error| BuildError::Record(name, error))
         });
         let recorder = recorder.transpose()?;
         let source = LiveSource::start(&mut queue, &mut outside, &mut timers, settings, tuner);
@@ -115,21 +121,23 @@ impl<T: Send + 'static> Builder<T> {
         backend: Box<dyn Backend>,
         replay: Replay,
     ) -> Result<Runtime<T>, BuildError> {
-        let Self { options, events } = self;
+        let Self { mut options, events } = self;
         let clock = Clock::driven();
         let mut timers = TimerTable::new(&clock, replay.timers());
         // A timer that the game has gained since the recording never ticks.
         for plan in &options.settings.timers {
             if timers.named(&plan.name).is_none() {
-                timers.add(plan);
+                timers.add(timers.free_unrecorded_id(), plan);
             }
         }
         let queue = EventQueue::new(&viewers_clock);
         let mut outside = options.outside(&viewers_clock, backend, &queue, &timers)?;
+        options.tuning = None;
+        outside.start_playback(options.tune(queue.waker())?.1);
         let (player, switches) = (Player::new(replay)?, options.settings.switches);
         let messages = options.messages.clone();
         let source =
-            PlaybackSource::start(player, events, clock, &timers, &mut outside, switches, messages);
+            PlaybackSource::start(player, events, clock, &timers, &outside, switches, messages);
         let driver = Driver::new(queue, outside, Source::Playback(Box::new(source)));
         Ok(Runtime::new(timers, driver, None, options.messages))
     }

@@ -80,8 +80,13 @@ impl Outside {
         (self.start, self.obeys_handle, self.tuner) = (start, true, Some(tuner));
     }
 
-    pub(super) fn start_playback(&mut self) {
-        self.start = self.clock.now();
+    /// The tuner has no tuning, and only checks the names of new timers.
+    pub(crate) fn start_playback(&mut self, tuner: Tuner) {
+        (self.start, self.tuner) = (self.clock.now(), Some(tuner));
+    }
+
+    pub(super) fn tuner(&mut self) -> &mut Tuner {
+        self.tuner.as_mut().expect("the loop has started")
     }
 
     pub(super) fn clock(&self) -> &Clock {

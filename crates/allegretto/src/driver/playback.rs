@@ -44,6 +44,18 @@ pub(crate) struct PlaybackSource<T> {
     messages: Messages,
     hosted: bool,
     between_turns: bool,
+    /// Whether the next turn has to come before its time.
+    hurried: bool,
+    /// When the last turn was recorded.
+    last_turn: Time,
+    held: Option<Held>,
+}
+
+/// The game has diverged, and the viewer is looking at it.
+#[derive(Debug)]
+struct Held {
+    divergence: Stop,
+    next_frame: Time,
 }
 
 /// The turn under way cannot go on until a thread emits a value.
@@ -60,15 +72,19 @@ impl<T> PlaybackSource<T> {
         events: Option<EventCodec<T>>,
         clock: ManualClock,
         timers: &TimerTable,
-        outside: &mut Outside,
+        outside: &Outside,
         switches: Switches,
         messages: Messages,
     ) -> Self {
-        clock.start_together(&Vec::from_iter(timers.timers()));
-        outside.start_playback();
+        timers.start();
         let now = outside.clock().now();
+        let mut viewer = Viewer::new(player.watched_from(), now, now + outside.quit_after());
+        viewer.look_for_mark(0, Time::ZERO, Time::ZERO);
         Self {
-            viewer: Viewer::new(player.is_in_real_time(), now, now + outside.quit_after()),
+            viewer,
+            last_turn: Time::ZERO,
+            held: None,
+            hurried: false,
             player,
             switches,
             clock,
@@ -83,12 +99,46 @@ impl<T> PlaybackSource<T> {
     }
 
     pub(crate) fn state(&self) -> Playback {
-        self.viewer.playback()
+        let (playback, diverged) = (self.viewer.playback(), self.held.is_some());
+        Playback { paused: playback.paused || diverged, diverged, ..playback }
+    }
+
+    /// The divergence at which the replay is being held.
+    pub(crate) fn divergence(&self) -> Option<&Stop> {
+        self.held.as_ref().map(|held| &held.divergence)
+    }
+
+    /// Holds the replay if `stop` is a divergence that somebody could look at, and says whether it did.
+    pub(super) fn hold_at(&mut self, stop: &Stop, outside: &Outside) -> bool {
+        let is_watched =
+            self.viewer.is_watching() && !self.viewer.has_quit() && !outside.has_no_more_input();
+        let holds = is_watched && matches!(stop, Stop::Diverged { .. });
+        if holds {
+            self.messages.warn(format!("{stop}. Holding there; Escape quits."));
+            self.held = Some(Held { divergence: stop.clone(), next_frame: Time::ZERO });
+        }
+        holds
+    }
+
+    /// Whether a call that cannot go on should block until the viewer has seen enough.
+    pub(crate) fn holds_calls_up(&self) -> bool {
+        self.held.is_some() && !self.hosted
+    }
+
+    pub(crate) fn hurry(&mut self) {
+        self.hurried = true;
+    }
+
+    /// Brings the timers' answers up to the game's `question`th since the last turn.
+    pub(crate) fn give_answers(&mut self, question: u64, timers: &mut TimerTable) {
+        while let Some((timer, running)) = self.player.answer_by(question) {
+            timers.get_mut(timer).into_iter().for_each(|row| row.last_answer = running);
+        }
     }
 
     /// Whether nobody would see the frame of the last turn.
     pub(crate) fn is_skipping_frames(&self) -> bool {
-        self.viewer.is_skipping_frames()
+        self.viewer.is_skipping_frames() && self.held.is_none()
     }
 
     /// Whether the last poll came before its turn. The recorded run had no such poll, so the game
@@ -109,7 +159,8 @@ impl<T> PlaybackSource<T> {
     /// Whether a poll has to get its turn, even if that means waiting for a thread. A host's polls
     /// never wait, since the thread could be the host's own.
     pub(super) fn makes_polls_wait(&self) -> bool {
-        !self.hosted && (!self.player.is_in_real_time() || self.player.upcoming() == Upcoming::Now)
+        let is_unpaced = !self.viewer.is_in_real_time() || self.player.upcoming() == Upcoming::Now;
+        !self.hosted && self.held.is_none() && is_unpaced
     }
 
     pub(super) fn awaits_thread(&self) -> bool {
@@ -119,6 +170,7 @@ impl<T> PlaybackSource<T> {
     pub(super) fn wake(&mut self, outside: &Outside) -> Wake {
         let now = outside.clock().now();
         let rest = match self.player.upcoming() {
+            _ if let Some(held) = &self.held => held.next_frame - now,
             _ if self.awaits_thread() => Duration::MAX,
             Upcoming::Now => Duration::ZERO,
             Upcoming::At(time) => self.viewer.time_until(time, now),
@@ -134,10 +186,15 @@ impl<T> PlaybackSource<T> {
         &mut self,
         queue: &mut EventQueue<T>,
         outside: &mut Outside,
-        timers: &TimerTable,
+        timers: &mut TimerTable,
         turn: &mut Turn<T>,
     ) -> Result<bool, Stop> {
-        let complete = self.continue_turn(queue, outside, timers, turn);
+        let complete = match self.continue_turn(queue, outside, timers, turn) {
+            Err(stop) if self.held.is_none() && self.hold_at(&stop, outside) => {
+                self.continue_turn(queue, outside, timers, turn)
+            }
+            complete => complete,
+        };
         self.between_turns = matches!(complete, Ok(false));
         complete
     }
@@ -146,7 +203,7 @@ impl<T> PlaybackSource<T> {
         &mut self,
         queue: &mut EventQueue<T>,
         outside: &mut Outside,
-        timers: &TimerTable,
+        timers: &mut TimerTable,
         turn: &mut Turn<T>,
     ) -> Result<bool, Stop> {
         // Read first: a thread that has gone has said all that it will.
@@ -154,7 +211,20 @@ impl<T> PlaybackSource<T> {
         if has_threads {
             self.take_emitted(queue);
         }
-        if !self.follow_viewer(outside) {
+        let goes_on = self.follow_viewer(outside);
+        if let Some(held) = &mut self.held {
+            if !goes_on || outside.has_no_more_input() {
+                return Err(held.divergence.clone());
+            }
+            self.clock.advance(Duration::ZERO);
+            let is_due = outside.last_look() >= held.next_frame;
+            if is_due {
+                held.next_frame = outside.last_look() + LONGEST_WAIT;
+                turn.entries.push(Entry::Frame { blend: u16::MAX });
+            }
+            return Ok(is_due);
+        }
+        if !goes_on {
             if self.awaits_thread() {
                 self.give_up_on_thread(timers);
             }
@@ -193,32 +263,34 @@ impl<T> PlaybackSource<T> {
             .filter_map(|arrival| arrival.event())
             .for_each(|event| self.viewer.apply(event));
         // Not the handle's quit: the recording has that in its place, and a thread could be early.
-        if outside.is_told_to_quit() || outside.handle().is_aborted() {
+        if outside.is_told_to_quit() {
             self.viewer.quit();
         }
-        !self.viewer.has_quit()
+        !self.viewer.has_quit() && !outside.handle().is_aborted()
     }
 
     /// Begins the next turn if it is time to, and says whether it was.
     fn begin_turn(
         &mut self,
         now: Time,
-        timers: &TimerTable,
+        timers: &mut TimerTable,
         turn: &mut Turn<T>,
     ) -> Result<bool, Stop> {
-        if let Upcoming::At(time) = self.player.upcoming()
-            && !self.viewer.time_until(time, now).is_zero()
-        {
-            self.clock.advance(Duration::ZERO);
-            return Ok(false);
+        let (step, hurried) = (timers.game_steps(), std::mem::take(&mut self.hurried));
+        if let Upcoming::At(time) = self.player.upcoming() {
+            self.viewer.look_for_mark(step, self.last_turn, time);
+            if !hurried && !self.viewer.time_until(time, now).is_zero() {
+                self.clock.advance(Duration::ZERO);
+                return Ok(false);
+            }
         }
-        let step = timers.game_steps();
+        self.give_answers(u64::MAX, timers);
         let Some(times) = self.player.begin_turn(step)? else {
             let name = self.player.name();
             self.messages.inform(format!("{name}: the recording was cut off after step {step}"));
             return Err(Stop::Quit);
         };
-        turn.times = times;
+        (turn.times, self.last_turn) = (times, times.now());
         self.viewer.begin_turn(times.now());
         self.clock.advance_to(times.now());
         Ok(true)
@@ -248,9 +320,8 @@ impl<T> PlaybackSource<T> {
 
     fn user_event(&mut self, stored: &[u8]) -> Result<T, Stop> {
         let value = match (&self.events, stored) {
-            (Some(codec), [_, ..]) => {
-                codec.decode(stored).map_err(|error| format!("a user event does not fit: {error}"))
-            }
+            (Some(codec), [_, ..]) => (codec.decode)(stored)
+                .map_err(|error| format!("a user event does not fit: {error}")),
             (None, []) => self.emitted.pop_front().ok_or_else(|| NO_THREAD.into()),
             (Some(_), []) => Err("it was made without `recorded_events`".into()),
             (None, [_, ..]) => Err("it was made with `recorded_events`".into()),

@@ -5,6 +5,7 @@ use std::time::Duration;
 use allegretto_timer::{Speed, Time};
 
 use crate::input::{Button, InputEvent, Key};
+use crate::replay::Mark;
 use crate::timers::TimerId;
 use crate::turn::Entry;
 
@@ -29,11 +30,17 @@ pub struct Playback {
     pub paused: bool,
     /// The speed that the viewer chose, from 1/32 to 32.
     pub speed: Speed,
+    /// Whether the game has diverged, so that the replay holds until the viewer quits. The last
+    /// [message](crate::Runtime::message) says where.
+    pub diverged: bool,
 }
 
 #[derive(Debug)]
 pub(super) struct Viewer {
+    /// Whether turns come at the recorded pace, rather than as fast as possible.
     real_time: bool,
+    /// Where they will begin to, until they have.
+    watched_from: Option<Mark>,
     mode: Mode,
     doublings: i32,
     /// The viewer's own time, as last told.
@@ -60,16 +67,17 @@ enum Mode {
 }
 
 impl Viewer {
-    pub(super) fn new(real_time: bool, now: Time, limit: Time) -> Self {
+    pub(super) fn new(watched_from: Option<Mark>, now: Time, limit: Time) -> Self {
         Self {
-            real_time,
+            real_time: false,
+            watched_from,
             mode: Mode::Playing,
             doublings: 0,
             now,
             limit,
             position: Time::ZERO,
             last_shown: now,
-            skipping_frames: !real_time,
+            skipping_frames: true,
             game_paused: false,
             frame_each_step: false,
         }
@@ -78,7 +86,27 @@ impl Viewer {
     pub(super) fn playback(&self) -> Playback {
         let [faster, slower] = [self.doublings, -self.doublings].map(|count| 1 << count.max(0));
         let paused = !matches!(self.mode, Mode::Playing | Mode::Gone);
-        Playback { paused, speed: Speed::from_fraction(faster, slower) }
+        Playback { paused, speed: Speed::from_fraction(faster, slower), diverged: false }
+    }
+
+    /// Whether anyone watches, now or from some later point.
+    pub(super) fn is_watching(&self) -> bool {
+        self.real_time || self.watched_from.is_some()
+    }
+
+    pub(super) fn is_in_real_time(&self) -> bool {
+        self.real_time
+    }
+
+    /// Slows down if the mark is reached, after `steps` game steps and the turn at `time`. The next
+    /// turn is at `upcoming`.
+    pub(super) fn look_for_mark(&mut self, steps: u64, time: Time, upcoming: Time) {
+        let position = match self.watched_from {
+            Some(Mark::Step(step)) if steps.saturating_add(1) >= step => time,
+            Some(Mark::Time(mark)) if upcoming.as_duration() >= mark => Time::ZERO + mark,
+            _ => return,
+        };
+        (self.real_time, self.watched_from, self.position) = (true, None, position);
     }
 
     pub(super) fn limit(&self) -> Time {
@@ -165,7 +193,8 @@ impl Viewer {
         match event {
             InputEvent::Quit | InputEvent::CloseRequested => self.quit(),
             InputEvent::Pressed(Button::Key(key)) | InputEvent::Repeated(key @ Key::RIGHT)
-                if self.real_time && !self.has_quit() =>
+                if (self.real_time || (key == Key::ESCAPE && self.is_watching()))
+                    && !self.has_quit() =>
             {
                 self.press(key)
             }

@@ -224,6 +224,11 @@ pub(crate) struct View {
 }
 
 impl View {
+    /// A view for a new timer, which holds what this one does.
+    pub(crate) fn without_edges(&self) -> Self {
+        Self { next: self.held(), fresh: self.held(), seen_held: ButtonSet::default() }
+    }
+
     pub(crate) fn apply(&mut self, event: InputEvent, press: Option<Press>, deaf: bool) {
         self.next.apply(event, press, deaf);
         self.fresh.apply(event, press, deaf);

@@ -17,6 +17,7 @@ fn checksum(number: u64, packed: &[u8]) -> u32 {
     hasher.finalize()
 }
 
+#[derive(Clone)]
 pub(super) struct BlockWriter<W> {
     output: W,
     blocks: u64,
@@ -40,7 +41,12 @@ impl<W: Write> BlockWriter<W> {
         );
         bytes.extend(packed);
         self.blocks += 1;
-        self.output.write_all(&bytes)
+        self.output.write_all(&bytes)?;
+        self.output.flush()
+    }
+
+    pub(super) fn into_inner(self) -> W {
+        self.output
     }
 }
 

@@ -8,27 +8,60 @@ mod encoder;
 pub(super) use decoder::Decoder;
 pub(super) use encoder::Encoder;
 
+use std::sync::Arc;
+
 use crate::stop::Stop;
+use crate::timers::{TimerId, TimerPlan};
 use crate::turn::{Entry, Times};
 
 /// The most entries that a turn may have. It bounds what a file can make a reader allocate.
 pub(super) const MAX_ENTRIES: usize = 1 << 20;
 
+/// The most parts of a game's state that may have hashes of their own.
+pub(super) const MAX_PARTS: usize = 4096;
+
+/// The most bytes in the name of a part, or of a timer that was added.
+pub(super) const MAX_NAME: usize = 256;
+
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Record {
     /// A wait returned. Its entries follow.
     Turn(Times),
-    /// A user event is its JSON, or empty if its type is not stored.
+    /// A user event is its [stored form](super::value), or empty if its type is not stored.
     Entry(Entry<Vec<u8>>),
-    /// A state hash, [shortened](short_hash).
-    Hash(u32),
+    /// How many game steps ran before this turn, where that is not one for each tick since the last.
+    Steps(u64),
+    /// A hash of the game's state or of one part of it, [shortened](short_hash).
+    Hash {
+        part: Option<Arc<str>>,
+        hash: u32,
+    },
+    /// A value that the game had recorded, in its stored form.
+    Value(Vec<u8>),
+    TimerAdded(TimerId, TimerPlan),
+    TimerRemoved(TimerId),
+    Answer(Answer),
     /// The turn that follows came from a poll inside a loop that waits. The waits keep a watched
     /// replay's pace, so this turn can come at once, and the poll need not come back empty.
     Unpaced,
     /// The game's `call`th call since the last turn found the loop stopped.
-    Interrupted { call: u64, cause: Interruption },
+    Interrupted {
+        call: u64,
+        cause: Interruption,
+    },
     /// The runtime was dropped, having given this many steps of all its timers.
-    End { steps: u64, aborted: bool },
+    End {
+        steps: u64,
+        aborted: bool,
+    },
+}
+
+/// The game's `question`th since the last turn was whether a timer runs, and the answer had changed.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Answer {
+    pub(super) question: u64,
+    pub(super) timer: TimerId,
+    pub(super) running: bool,
 }
 
 /// What can stop a loop other than in a turn, or by the game's own call.
@@ -75,6 +108,12 @@ mod tag {
     pub(super) const SHOWS: u8 = 16;
     pub(super) const WITHHOLD: u8 = 17;
     pub(super) const FRAME_EACH_STEP: u8 = 18;
+    pub(super) const STEPS: u8 = 19;
+    pub(super) const PART_HASH: u8 = 20;
+    pub(super) const VALUE: u8 = 21;
+    pub(super) const TIMER_ADDED: u8 = 22;
+    pub(super) const TIMER_REMOVED: u8 = 23;
+    pub(super) const RUNNING: u8 = 24;
 
     pub(super) const PRESSED: u8 = 32;
     pub(super) const RELEASED: u8 = 33;
@@ -113,14 +152,20 @@ mod tag {
 #[derive(Debug)]
 struct Context {
     times: Times,
-    counts: Vec<i64>,
+    /// The last count of each timer, by its id; `None` where no timer has that id.
+    counts: Vec<Option<i64>>,
     /// The real time and the game time that frames show.
     shown: [Trend; 2],
 }
 
 impl Context {
     fn new(timers: usize) -> Self {
-        Self { times: Times::default(), counts: vec![0; timers], shown: Default::default() }
+        Self { times: Times::default(), counts: vec![Some(0); timers], shown: Default::default() }
+    }
+
+    fn add_timer(&mut self, TimerId(id): TimerId) {
+        self.counts.resize(self.counts.len().max(id + 1), None);
+        self.counts[id] = Some(0);
     }
 }
 

@@ -1,212 +1,139 @@
-//! Writing a recording's file. The loop only appends to a buffer, and a thread does the rest.
+//! Where a recording's bytes go: a file, any writer, or memory.
 
+use std::fmt;
 use std::fs::File;
-use std::io;
-use std::path::Path;
-use std::sync::Arc;
-use std::thread;
-use std::time::Duration;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 
-use parking_lot::{Condvar, Mutex};
-
-use super::blocks::{BlockWriter, MAX_BLOCK};
+use super::blocks::BlockWriter;
+use super::writer_thread::{BLOCK_TARGET, FLUSH_INTERVAL, Opener, WriterThread};
 use crate::message::Messages;
 use crate::sys;
+use crate::turn::{Times, whole_micros};
 
-/// The most that a crash loses. Shorter blocks compress worse.
-const FLUSH_INTERVAL: Duration = Duration::from_millis(800);
-
-/// A buffer this full is written without waiting for the interval.
-const BLOCK_TARGET: usize = 64 << 10;
-
-/// A buffer this full means that the disk has stalled. Memory must not grow, nor a tick wait.
-pub(super) const BUFFER_LIMIT: usize = MAX_BLOCK / 2;
-
-/// The longest that the game waits for a file that takes nothing, such as a pipe with no reader.
-const PATIENCE: Duration = Duration::from_millis(1500);
-
-#[derive(Debug)]
-pub(super) struct Output {
-    shared: Arc<Shared>,
-    /// On a manual clock no tick can be late, and a loop can outrun any disk.
-    may_wait: bool,
+/// Where a game has asked to record.
+pub(crate) enum Destination {
+    File(PathBuf),
+    Writer(Box<dyn Write + Send>),
+    Memory,
 }
 
-#[derive(Debug)]
-struct Shared {
-    name: String,
-    messages: Messages,
-    state: Mutex<State>,
-    changed: Condvar,
+impl Destination {
+    /// What messages call it.
+    pub(crate) fn name(&self) -> &Path {
+        match self {
+            Self::File(path) => path,
+            Self::Writer(_) => Path::new("the writer"),
+            Self::Memory => Path::new("memory"),
+        }
+    }
 }
 
-#[derive(Debug, Default)]
-struct State {
+impl fmt::Debug for Destination {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.name().fmt(f)
+    }
+}
+
+pub(super) enum Output {
+    Thread(WriterThread),
+    /// For a system with no threads.
+    Writer(Direct<Box<dyn Write + Send>>),
+    Memory(Direct<Vec<u8>>),
+}
+
+/// Blocks that the loop packs and writes itself.
+#[derive(Clone)]
+pub(super) struct Direct<W> {
+    writer: BlockWriter<W>,
     buffer: Vec<u8>,
-    /// Set when nothing more is to be added, with the reason if that is early.
-    ended: Option<Result<(), String>>,
-    /// Whether the thread is inside a call to the system, which may never return.
-    in_system_call: bool,
-    /// Whether there is nothing left to wait for: the thread has finished, or was given up on.
-    closed: bool,
+    /// When the last block was written, in microseconds since the timers started.
+    written_at: u64,
 }
-
-type Opener = Box<dyn FnOnce() -> io::Result<File> + Send>;
 
 impl Output {
+    /// With `may_wait`, a slow disk holds the game up rather than ending the recording.
     pub(super) fn create(
-        path: &Path,
+        destination: Destination,
         header: Vec<u8>,
         messages: Messages,
         may_wait: bool,
     ) -> io::Result<Self> {
-        let open = opener(path)?;
-        let state = State { buffer: Vec::with_capacity(2 * BLOCK_TARGET), ..State::default() };
-        let (name, state, changed) =
-            (path.display().to_string(), Mutex::new(state), Condvar::new());
-        let shared = Arc::new(Shared { name, messages, state, changed });
-        let theirs = Closing(Arc::clone(&shared));
-        thread::Builder::new().name("allegretto-record".into()).spawn(move || {
-            if let Err(cause) = theirs.0.write_all(open, &header) {
-                theirs.0.end(Err(cause.clone()));
-                theirs.0.warn(&cause);
-            }
-            drop(theirs);
-        })?;
-        Ok(Self { shared, may_wait })
-    }
-
-    pub(super) fn write(&mut self, bytes: &[u8]) {
-        let fits = |state: &State| state.buffer.len() + bytes.len() <= BUFFER_LIMIT;
-        let mut state = self.shared.state.lock();
-        if self.may_wait && !fits(&state) {
-            drop(state);
-            self.shared.wait_until(|state| state.ended.is_some() || fits(state));
-            state = self.shared.state.lock();
-        }
-        if !fits(&state) {
-            state.ended.get_or_insert_with(|| Err("the disk cannot keep up".into()));
-        }
-        if state.ended.is_none() {
-            state.buffer.extend(bytes);
-        }
-        if state.buffer.len() >= BLOCK_TARGET {
-            self.shared.changed.notify_all();
-        }
-    }
-
-    /// Ends the recording after what was written so far, with a message.
-    pub(super) fn fail(&mut self, cause: String) {
-        self.shared.end(Err(cause));
-    }
-
-    pub(super) fn finish(&mut self) {
-        self.shared.end(Ok(()));
-        self.shared.wait_until(|_| false);
-    }
-}
-
-impl Shared {
-    fn end(&self, outcome: Result<(), String>) {
-        self.state.lock().ended.get_or_insert(outcome);
-        self.changed.notify_all();
-    }
-
-    fn warn(&self, cause: &str) {
-        let name = &self.name;
-        self.messages.warn(format!("{name}: the recording ends here: {cause}. The game goes on."));
-    }
-
-    /// Waits for the thread for as long as it makes progress, and gives the recording up otherwise.
-    fn wait_until(&self, is_done: impl Fn(&State) -> bool) {
-        let mut state = self.state.lock();
-        while !state.closed && !is_done(&state) {
-            self.changed.notify_all();
-            if self.changed.wait_for(&mut state, PATIENCE).timed_out() && state.in_system_call {
-                state.closed = true;
-                state.ended.get_or_insert(Ok(()));
-                drop(state);
-                let name = &self.name;
-                return self.messages.warn(format!(
-                    "{name}: the recording is incomplete: nothing could be written for {PATIENCE:?}; \
-                     if this is a pipe, nothing reads it"
-                ));
-            }
-        }
-    }
-
-    /// The thread. It writes on its own schedule, so a game that hangs leaves a recording too.
-    fn write_all(&self, open: Opener, header: &[u8]) -> Result<(), String> {
-        let mut writer =
-            BlockWriter::new(Watched { file: self.call(open).map_err(text)?, shared: self });
-        writer.write(header).map_err(text)?;
-        let mut block = Vec::with_capacity(2 * BLOCK_TARGET);
-        loop {
-            let mut state = self.state.lock();
-            let idle =
-                |state: &mut State| state.ended.is_none() && state.buffer.len() < BLOCK_TARGET;
-            self.changed.wait_while_for(&mut state, idle, FLUSH_INTERVAL);
-            std::mem::swap(&mut state.buffer, &mut block);
-            let ended = state.ended.clone();
-            drop(state);
-            self.changed.notify_all();
-
-            if !block.is_empty() {
-                writer.write(&block).map_err(text)?;
-                block.clear();
-            }
-            if let Some(outcome) = ended {
-                return outcome;
-            }
-        }
-    }
-
-    /// Makes a call that may never return. Its start and its end each count as progress.
-    fn call<R>(&self, call: impl FnOnce() -> R) -> R {
-        let set = |inside| {
-            self.state.lock().in_system_call = inside;
-            self.changed.notify_all();
+        let name = destination.name().display().to_string();
+        let open: Opener = match destination {
+            Destination::Memory => return Direct::new(Vec::new(), &header).map(Self::Memory),
+            Destination::File(path) => file_opener(&path)?,
+            Destination::Writer(writer) => Box::new(|| Ok(writer)),
         };
-        set(true);
-        let result = call();
-        set(false);
-        result
+        if sys::HAS_THREADS {
+            WriterThread::start(name, open, header, messages, may_wait).map(Self::Thread)
+        } else {
+            Direct::new(open()?, &header).map(Self::Writer)
+        }
+    }
+
+    /// Appends whole records. The thread reports its own errors.
+    pub(super) fn write(&mut self, bytes: &[u8], now: Times) -> io::Result<()> {
+        match self {
+            Self::Thread(thread) => thread.write(bytes),
+            Self::Writer(direct) => direct.write(bytes, now)?,
+            Self::Memory(direct) => direct.write(bytes, now)?,
+        }
+        Ok(())
+    }
+
+    /// Writes what is left, or returns when it is clear that this cannot be done.
+    pub(super) fn finish(&mut self) -> io::Result<()> {
+        match self {
+            Self::Thread(thread) => thread.finish(),
+            Self::Writer(direct) => direct.flush()?,
+            Self::Memory(_) => {}
+        }
+        Ok(())
+    }
+
+    /// A copy of a recording in memory, with the records of `ending` after it.
+    pub(super) fn copy(&self, ending: &[u8]) -> Option<Vec<u8>> {
+        let Self::Memory(direct) = self else { return None };
+        let mut copy = direct.clone();
+        copy.buffer.extend(ending);
+        copy.flush().ok().map(|()| copy.writer.into_inner())
     }
 }
 
-/// The file, written in pieces so that a slow one can be told from one that is stuck.
-struct Watched<'a> {
-    file: File,
-    shared: &'a Shared,
+impl fmt::Debug for Output {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Output").finish_non_exhaustive()
+    }
 }
 
-impl io::Write for Watched<'_> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.shared.call(|| self.file.write(&bytes[..bytes.len().min(BLOCK_TARGET)]))
+impl<W: Write> Direct<W> {
+    fn new(output: W, header: &[u8]) -> io::Result<Self> {
+        let mut writer = BlockWriter::new(output);
+        writer.write(header)?;
+        Ok(Self { writer, buffer: Vec::new(), written_at: 0 })
+    }
+
+    fn write(&mut self, bytes: &[u8], now: Times) -> io::Result<()> {
+        self.buffer.extend(bytes);
+        let is_due = now.elapsed - self.written_at >= whole_micros(FLUSH_INTERVAL);
+        if is_due || self.buffer.len() >= BLOCK_TARGET {
+            self.written_at = now.elapsed;
+            self.flush()?;
+        }
+        Ok(())
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.shared.call(|| self.file.flush())
+        let written = if self.buffer.is_empty() { Ok(()) } else { self.writer.write(&self.buffer) };
+        self.buffer.clear();
+        written
     }
-}
-
-/// Tells the game that the thread has ended, even if the game's message listener panics on it.
-struct Closing(Arc<Shared>);
-
-impl Drop for Closing {
-    fn drop(&mut self) {
-        self.0.state.lock().closed = true;
-        self.0.changed.notify_all();
-    }
-}
-
-fn text(error: io::Error) -> String {
-    error.to_string()
 }
 
 /// Never replaces a file; a device or a pipe has nothing to lose. Opening a pipe waits for its reader,
 /// so that is left to the thread.
-fn opener(path: &Path) -> io::Result<Opener> {
+fn file_opener(path: &Path) -> io::Result<Opener> {
     let mut existing = File::options();
     existing.write(true);
     let file = match path.metadata() {
@@ -216,10 +143,10 @@ fn opener(path: &Path) -> io::Result<Opener> {
         }
         Ok(metadata) if sys::is_pipe(&metadata) => {
             let path = path.to_owned();
-            return Ok(Box::new(move || existing.open(path)));
+            return Ok(Box::new(move || Ok(Box::new(existing.open(path)?))));
         }
         Ok(_) => existing.open(path)?,
         Err(_) => File::create_new(path)?,
     };
-    Ok(Box::new(|| Ok(file)))
+    Ok(Box::new(|| Ok(Box::new(file))))
 }

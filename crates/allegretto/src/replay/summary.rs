@@ -1,16 +1,19 @@
 //! What a recording holds, without the game.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use allegretto_timer::Period;
 
 use super::Replay;
 use super::codec::Record;
+use super::position::{News, Position, Stall};
 use crate::replay_error::ReplayError;
+use crate::timers::{MAX_TIMERS, TimerId, TimerPlan};
 use crate::turn::Entry;
 
-/// A shorter gap than this is a slow frame, even if a fast timer misses ticks in it.
-const SHORTEST_STALL: Duration = Duration::from_millis(50);
+/// A summary lists at most this many timers, however many names a game goes through.
+const MAX_LISTED: usize = 2 * MAX_TIMERS;
 
 /// What a recording holds, from [`Replay::summarize`]. The default is for tests.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -22,9 +25,9 @@ pub struct Summary {
     pub time_played: Duration,
     /// Whether it has its end. One from a process that was killed does not.
     pub complete: bool,
-    /// The game's own header, as JSON.
+    /// The game's own header, as JSON. One that JSON cannot hold is a string of RON.
     pub header: String,
-    /// Its timers, the standard ones first.
+    /// Its timers, the standard ones first. Added timers that had the same name count as one.
     pub timers: Vec<RecordedTimer>,
     /// How many stalls it has.
     pub stalls: u64,
@@ -60,82 +63,98 @@ pub struct RecordedTimer {
     pub missed: u64,
 }
 
-/// At least 50 ms between two waits, in which some timer missed a tick.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Stall {
-    /// When it began, from the start of the timers.
-    pub start: Duration,
-    /// How long it lasted.
-    pub length: Duration,
-}
-
 impl Replay {
     /// Reads the whole recording, which also checks it, and says what it holds.
     pub fn summarize(mut self) -> Result<Summary, ReplayError> {
-        let timers = self.timers.iter().map(|plan| RecordedTimer {
-            name: plan.name.clone(),
-            first_period: plan.period,
-            last_period: plan.period,
-            rate_changes: 0,
-            due: 0,
-            missed: 0,
-        });
-        let mut summary = Summary {
-            header: self.game_header.to_string(),
-            timers: timers.collect(),
-            ..Summary::default()
-        };
-        // The time before this turn, until a missed tick shows that it was a stall.
-        let mut gap = None;
-        let mut was_paused = false;
-        while let Some(record) = self.next_record()? {
-            match record {
-                Record::Turn(times) => {
-                    let start = std::mem::replace(
-                        &mut summary.length,
-                        Duration::from_micros(times.elapsed),
-                    );
-                    summary.time_played = Duration::from_micros(times.played);
-                    gap = Some(Stall { start, length: summary.length - start });
-                }
-                Record::Entry(Entry::Paused(paused)) => {
-                    summary.pauses += u64::from(paused && !was_paused);
-                    was_paused = paused;
-                }
-                Record::Entry(entry) => summary.count(&entry, &mut gap),
-                Record::Hash(_) => summary.hashes += 1,
-                Record::Unpaced | Record::Interrupted { .. } => {}
-                Record::End { .. } => return Ok(Summary { complete: true, ..summary }),
-            }
+        let mut tally = Tally::default();
+        tally.summary.header = self.game_header.to_json();
+        for (id, plan) in self.timers.iter().enumerate() {
+            tally.add_timer(TimerId(id), plan);
         }
-        Ok(summary)
+        let mut position = Position::default();
+        while !tally.summary.complete
+            && let Some(record) = self.next_record()?
+        {
+            match position.follow(&record) {
+                Some(News::Stall(stall)) => tally.summary.add_stall(stall),
+                Some(News::Paused(paused)) => tally.summary.pauses += u64::from(paused),
+                None => {}
+            }
+            tally.count(record);
+        }
+        Ok(Summary { length: position.time, ..tally.summary })
     }
 }
 
 impl Summary {
-    fn count(&mut self, entry: &Entry<Vec<u8>>, gap: &mut Option<Stall>) {
-        match *entry {
-            Entry::Tick { timer, missed, .. } => {
-                self.timers[timer.0].due += 1 + missed;
-                self.timers[timer.0].missed += missed;
-                if let Some(stall) = gap.take_if(|gap| missed > 0 && gap.length >= SHORTEST_STALL) {
-                    self.stalls += 1;
-                    let place =
-                        self.longest_stalls.partition_point(|other| other.length >= stall.length);
-                    self.longest_stalls.insert(place, stall);
-                    self.longest_stalls.truncate(10);
+    fn add_stall(&mut self, stall: Stall) {
+        self.stalls += 1;
+        let place = self.longest_stalls.partition_point(|other| other.length >= stall.length);
+        self.longest_stalls.insert(place, stall);
+        self.longest_stalls.truncate(10);
+    }
+}
+
+/// A summary that is being made.
+#[derive(Default)]
+struct Tally {
+    summary: Summary,
+    /// Where each timer is in the summary's list.
+    by_name: BTreeMap<String, usize>,
+    by_id: BTreeMap<TimerId, usize>,
+    frame_each_step: bool,
+}
+
+impl Tally {
+    fn count(&mut self, record: Record) {
+        let summary = &mut self.summary;
+        match record {
+            Record::Turn(times) => summary.time_played = Duration::from_micros(times.played),
+            Record::Entry(Entry::Tick { timer, missed, .. }) => {
+                summary.frames += u64::from(self.frame_each_step && timer == TimerId::GAME);
+                if let Some(timer) = self.timer(timer) {
+                    timer.due += 1 + missed;
+                    timer.missed += missed;
                 }
             }
-            Entry::Timer { timer, period, .. } => {
-                let timer = &mut self.timers[timer.0];
-                timer.rate_changes +=
-                    u64::from(std::mem::replace(&mut timer.last_period, period) != period);
-            }
-            Entry::Frame { .. } => self.frames += 1,
-            Entry::Input(_) => self.inputs += 1,
-            Entry::User(_) => self.user_events += 1,
+            Record::Entry(Entry::Timer { timer, period, .. }) => self.set_period(timer, period),
+            Record::Entry(Entry::Frame { .. }) => summary.frames += 1,
+            Record::Entry(Entry::FrameEachStep(on)) => self.frame_each_step = on,
+            Record::Entry(Entry::Input(_)) => summary.inputs += 1,
+            Record::Entry(Entry::User(_)) => summary.user_events += 1,
+            Record::Hash { .. } => summary.hashes += 1,
+            Record::TimerAdded(id, plan) => self.add_timer(id, &plan),
+            Record::TimerRemoved(id) => _ = self.by_id.remove(&id),
+            Record::End { .. } => summary.complete = true,
             _ => {}
         }
+    }
+
+    fn add_timer(&mut self, id: TimerId, plan: &TimerPlan) {
+        let timers = &mut self.summary.timers;
+        if !self.by_name.contains_key(&plan.name) && timers.len() < MAX_LISTED {
+            self.by_name.insert(plan.name.clone(), timers.len());
+            timers.push(RecordedTimer {
+                name: plan.name.clone(),
+                first_period: plan.period,
+                last_period: plan.period,
+                rate_changes: 0,
+                due: 0,
+                missed: 0,
+            });
+        }
+        self.by_id.extend(self.by_name.get(&plan.name).map(|&place| (id, place)));
+        self.set_period(id, plan.period);
+    }
+
+    fn set_period(&mut self, id: TimerId, period: Period) {
+        if let Some(timer) = self.timer(id) {
+            let last = std::mem::replace(&mut timer.last_period, period);
+            timer.rate_changes += u64::from(last != period);
+        }
+    }
+
+    fn timer(&mut self, id: TimerId) -> Option<&mut RecordedTimer> {
+        self.summary.timers.get_mut(*self.by_id.get(&id)?)
     }
 }

@@ -1,8 +1,8 @@
-//! The runtime's clocks, timers and switches.
+//! The runtime's clocks and switches.
 
 use std::time::Duration;
 
-use allegretto_timer::{ChildClock, Clock, EventSource, PauseGuard, Period, Speed, Timer};
+use allegretto_timer::{ChildClock, Clock, EventSource, PauseGuard, Period, Speed};
 
 use super::Runtime;
 use crate::driver::CursorGuard;
@@ -46,7 +46,7 @@ impl<T> Runtime<T> {
     }
 }
 
-/// # Clocks, timers and threads
+/// # Clocks and threads
 impl<T> Runtime<T> {
     /// Pauses the game clock until the guard is dropped. Pauses are counted, so none ends another.
     ///
@@ -66,17 +66,6 @@ impl<T> Runtime<T> {
     /// The clock of the `game` timer, which pauses and changes speed.
     pub fn game_clock(&self) -> &ChildClock {
         self.timers.game_clock()
-    }
-
-    /// The timer with this name, to stop, restart or [steer](Timer::steer), from any thread.
-    #[track_caller]
-    pub fn timer(&self, name: &str) -> &Timer {
-        &self.timers[self.id_of(name)].timer
-    }
-
-    /// All the timers, the standard ones first.
-    pub fn timers(&self) -> impl Iterator<Item = &Timer> {
-        self.timers.timers()
     }
 
     /// A handle with which any thread can quit, abort, pause and adjust the steps.

@@ -1,8 +1,11 @@
 //! Recording and replay, as the game sees them.
 
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
 use super::Runtime;
 use crate::driver::Playback;
-use crate::replay::Interruption;
+use crate::replay::{Interruption, Player};
 use crate::stop::Stop;
 
 /// # Recording and replay
@@ -10,21 +13,116 @@ impl<T> Runtime<T> {
     /// Gives a hash of the game's state, typically after each step. The report has the last one.
     ///
     /// A recording stores it. A replay compares it with the one stored at this point, if there is one,
-    /// and at the first difference stops with [`Stop::Diverged`].
+    /// and at the first difference stops with [`Stop::Diverged`]; a [watched](crate::Replay::in_real_time)
+    /// one holds there first.
     pub fn check_state(&mut self, hash: u64) -> Result<(), Stop> {
         self.state_hash = Some(hash);
-        if let Some(recorder) = &mut self.recorder {
-            recorder.hash(hash);
+        self.check(None, hash)
+    }
+
+    /// As [`check_state`](Self::check_state), for one named part of the state, so that a divergence
+    /// says which part differed first. Check the parts in the same order each time.
+    ///
+    /// A part that the recorded run did not check is passed over, so a game can gain parts. A recording
+    /// holds up to 4,096 names of up to 256 bytes.
+    pub fn check_part(&mut self, name: &str, hash: u64) -> Result<(), Stop> {
+        self.check(Some(name), hash)
+    }
+
+    /// Gives what `get` returns, and has a recording store it. A replay gives the stored value back
+    /// and does not call `get`. Use it for anything from outside the loop: a random seed, the date, a
+    /// file's contents, the packets that have come.
+    ///
+    /// Any serde value comes back as it was, infinities, NaN, `u128` and nested options included. One
+    /// that would not ends the recording with a [`Message`](crate::Message), and the game goes on.
+    ///
+    /// In a replay, a call where the recorded run made none is a divergence. So is leaving one out, so
+    /// do not call it in drawing that a replay may skip.
+    ///
+    /// ```
+    /// use allegretto::{Headless, Replay, Runtime, Script};
+    /// use std::time::SystemTime;
+    ///
+    /// let mut runtime = Runtime::builder().record_in_memory(&()).test(Script::new())?;
+    /// let began = runtime.recorded(SystemTime::now)?;
+    ///
+    /// let bytes = std::io::Cursor::new(runtime.recording().unwrap());
+    /// let replay = Replay::from_reader("the run", bytes)?;
+    /// let mut runtime = Runtime::builder().replay(replay).build(Headless::new())?;
+    /// assert_eq!(runtime.recorded(SystemTime::now)?, began);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn recorded<V: Serialize + DeserializeOwned>(
+        &mut self,
+        get: impl FnOnce() -> V,
+    ) -> Result<V, Stop> {
+        // A game that asks after every poll needs its turn, though a watched replay is not there yet.
+        if let Some(playback) = self.driver.playback_mut().filter(|it| it.is_between_turns()) {
+            playback.hurry();
+            self.poll()?;
         }
-        let step = self.timers.game_steps();
-        let checked = self.driver.playback_mut().map(|playback| playback.player.check(hash, step));
-        checked.unwrap_or(Ok(())).map_err(|stop| self.halt(stop))
+        match self.replayed(|player, step| player.value(step)) {
+            None => {
+                let value = get();
+                self.recorder.iter_mut().for_each(|recorder| recorder.value(&value));
+                Ok(value)
+            }
+            Some(Ok(value)) => Ok(value),
+            Some(Err(stop)) => {
+                // The game has no value to go on with, so the viewer looks at its last picture.
+                while self.driver.playback().is_some_and(|it| it.holds_calls_up())
+                    && self.wait().is_ok()
+                {}
+                Err(self.halt(stop))
+            }
+        }
+    }
+
+    /// The whole recording so far, if the runtime [records in memory](crate::Builder::record_in_memory).
+    /// The recording goes on, and the copy plays as a run that ended here.
+    pub fn recording(&self) -> Option<Vec<u8>> {
+        self.recorder.as_ref()?.copy(self.all_steps, self.driver.handle().is_aborted())
     }
 
     /// How the replay is being watched; `None` unless this is one. A replayed game should not save
     /// files or talk to a server, and must not let this change its state.
     pub fn playback(&self) -> Option<Playback> {
         self.driver.playback().map(|playback| playback.state())
+    }
+
+    fn check(&mut self, part: Option<&str>, hash: u64) -> Result<(), Stop> {
+        if let Some(recorder) = &mut self.recorder {
+            recorder.hash(part, hash);
+        }
+        match self.replayed(|player, step| player.check(part, hash, step)) {
+            Some(Err(_)) if let Some(stop) = self.stop.clone().filter(Stop::is_failure) => {
+                Err(stop)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Matches one of the game's calls with the recording, given the game's step. `None` unless this is
+    /// a replay. After an error, the loop has stopped or the replay is being held.
+    pub(super) fn replayed<R>(
+        &mut self,
+        call: impl FnOnce(&mut Player, u64) -> Result<R, Stop>,
+    ) -> Option<Result<R, Stop>> {
+        let playback = self.driver.playback_mut()?;
+        if let Some(divergence) = playback.divergence() {
+            return Some(Err(divergence.clone()));
+        }
+        // What a game does on its way out of a replay that was cut short is in no recording.
+        if playback.was_cut_short() {
+            return Some(Err(Stop::Quit));
+        }
+        let matched = call(&mut playback.player, self.timers.game_steps());
+        Some(matched.map_err(|stop| {
+            // The same goes for one that another thread has aborted.
+            let stop = if self.aborted { Stop::Aborted } else { stop };
+            let is_held = self.stop.is_none() && self.driver.hold_at(&stop);
+            if is_held { stop } else { self.halt(stop) }
+        }))
     }
 
     /// Says whether the loop was aborted. Each call that can hand the game something begins here.
@@ -53,10 +151,12 @@ impl<T> Runtime<T> {
         !self.notices_abort() && !self.driver.playback().is_some_and(|it| it.is_between_turns())
     }
 
-    /// Whether the recorded run took no step beyond this point. A recording of version 1 says no more
-    /// than that of where an abort came.
+    /// Whether a replay has diverged, or the recorded run took no step beyond this point. A recording
+    /// of version 1 says no more than that of where an abort came.
     pub(super) fn is_out_of_recorded_steps(&self) -> bool {
-        self.driver.playback().is_some_and(|it| it.player.has_ended_at(self.all_steps))
+        self.driver
+            .playback()
+            .is_some_and(|it| it.divergence().is_some() || it.player.has_ended_at(self.all_steps))
     }
 
     pub(super) fn record_interruption(&mut self, cause: &Interruption) {
@@ -67,6 +167,9 @@ impl<T> Runtime<T> {
 
     pub(super) fn check_replay_is_over(&self) -> Result<(), Stop> {
         match self.driver.playback() {
+            Some(playback) if let Some(divergence) = playback.divergence() => {
+                Err(divergence.clone())
+            }
             Some(playback) if !playback.was_cut_short() && !self.driver.handle().is_aborted() => {
                 playback.player.finish(self.timers.game_steps(), self.all_steps)
             }

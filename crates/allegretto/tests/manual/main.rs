@@ -1,5 +1,6 @@
 //! The runtime through its public API, with no window. Time is a manual clock except in `real_clock`.
 
+mod added_timers;
 mod animation;
 mod app;
 mod builder;

@@ -28,6 +28,12 @@ pub(crate) enum Call {
     SingleStep,
     RunSteps(u64),
     CheckState,
+    CheckPart(&'static str),
+    /// Records a value that differs from run to run.
+    Recorded,
+    AddTimer(&'static str, TimerOptions),
+    RemoveTimer(&'static str),
+    IsRunning(&'static str),
     /// A job with one item for each of these, which happens before the item's progress is reported.
     Load(Vec<Shared>),
     /// Repeats its calls, with a pause held throughout if asked.
@@ -124,6 +130,14 @@ fn simple_call() -> BoxedStrategy<Call> {
             paused: false,
             calls: vec![Wait, TakeAll(GAME), Draw(Duration::from_micros(period))],
         }),
+        30 => select(vec![CheckPart("hero"), CheckPart("enemies"), Recorded]),
+        25 => (select(vec!["net", "bomb", "wave", "Wave"]), period(), 0..8_u8).prop_map(|(name, period, bits)| {
+            let options = [TimerOptions::on_game_clock, TimerOptions::one_shot, TimerOptions::stopped];
+            let chosen = options.into_iter().enumerate().filter(|(bit, _)| bits >> bit & 1 == 1);
+            AddTimer(name, chosen.fold(period.into(), |options, (_, option)| option(options)))
+        }),
+        15 => timer().prop_map(RemoveTimer),
+        30 => timer().prop_map(IsRunning),
         10 => (0..4_u64).prop_map(RunSteps),
         20 => vec(shared(10), 0..6).prop_map(Load),
         30 => select(vec![Pause, DropPause, DropPause]),

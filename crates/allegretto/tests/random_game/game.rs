@@ -7,7 +7,6 @@ use std::time::Duration;
 use allegretto::*;
 
 use crate::calls::{Call, Shared};
-use crate::script::TIMERS;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Saw {
@@ -76,6 +75,16 @@ impl Game {
     fn call(&mut self, call: &Call) {
         let Self { runtime, notes, threads, .. } = self;
         match *call {
+            Call::WaitFor(name)
+            | Call::Take(name)
+            | Call::TakeAll(name)
+            | Call::Force(name)
+            | Call::Discard(name)
+            | Call::IsRunning(name)
+                if runtime.timers().all(|timer| timer.name() != name) =>
+            {
+                notes.note("no such timer")
+            }
             Call::Wait => notes.note(runtime.wait()),
             Call::Poll => notes.note(runtime.poll()),
             Call::WaitFor(name) => {
@@ -115,6 +124,20 @@ impl Game {
                 let result = runtime.check_state(notes.0.len() as u64);
                 notes.note(result);
             }
+            Call::CheckPart(name) => {
+                let result = runtime.check_part(name, notes.0.len() as u64);
+                notes.note(result);
+            }
+            Call::Recorded => {
+                notes.note(runtime.recorded(|| (fastrand::u128(..), fastrand::f32())))
+            }
+            Call::AddTimer(name, options) => {
+                notes.note(runtime.add_timer(name, options));
+                threads.timers = runtime.timers().cloned().collect();
+            }
+            // The threads keep their clone of it.
+            Call::RemoveTimer(name) => notes.note(runtime.remove_timer(name)),
+            Call::IsRunning(name) => notes.note(runtime.is_timer_running(name)),
             Call::Load(ref items) => {
                 let job = |loading: &mut Loading<'_>| {
                     items.iter().enumerate().try_for_each(|(index, meanwhile)| {
@@ -165,7 +188,8 @@ impl Threads {
     }
 
     fn call(&mut self, call: &Shared) {
-        let timer = |name| &self.timers[TIMERS.iter().position(|&own| own == name).unwrap()];
+        let timer =
+            |name| self.timers.iter().find(|timer| timer.name() == name).unwrap_or(&self.timers[0]);
         match *call {
             Shared::Stall(duration) => self.clock.stall(duration),
             Shared::Emit(value) => _ = self.source.emit(value),

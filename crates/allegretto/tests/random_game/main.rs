@@ -21,7 +21,7 @@ fn config(cases: u32) -> Config {
     let seeded = Config { rng_seed: RngSeed::Fixed(1), ..Config::default() };
     // `PROPTEST_CASES` asks for a longer run.
     let cases = if std::env::var_os("PROPTEST_CASES").is_some() { seeded.cases } else { cases };
-    Config { cases, failure_persistence: None, ..seeded }
+    Config { cases, failure_persistence: None, max_shrink_iters: 300, ..seeded }
 }
 
 /// Plays and records. Gives all that the game saw, and the recording.

@@ -6,7 +6,7 @@ use allegretto::*;
 use proptest::prelude::*;
 use proptest::sample::select;
 
-pub(crate) const TIMERS: [&str; 6] = [GAME, MENU, SECOND, MOUSE_IDLE, "net", "bomb"];
+pub(crate) const TIMERS: [&str; 7] = [GAME, MENU, SECOND, MOUSE_IDLE, "net", "bomb", "wave"];
 
 #[derive(Clone, Debug)]
 pub(crate) struct Setup {

@@ -1,7 +1,10 @@
 //! Recording a run, and playing it back.
 
+mod debugging;
+mod destinations;
 mod interruptions;
 mod threads;
+mod values;
 
 use std::fs;
 use std::io::Cursor;

@@ -1,10 +1,12 @@
 //! Reading records.
 
+use std::sync::Arc;
+
 use allegretto_timer::{Period, Speed};
 
-use super::{Context, Interruption, Record, tag};
+use super::{Answer, Context, Interruption, MAX_NAME, MAX_PARTS, Record, tag};
 use crate::input::{Button, InputEvent, Key, PadAxis, PadId};
-use crate::timers::TimerId;
+use crate::timers::{MAX_TIMERS, TimerId, TimerPlan};
 use crate::turn::Entry;
 
 /// Reads the records of one block at a time. `None` means that the bytes are not a record.
@@ -14,11 +16,18 @@ pub(in crate::replay) struct Decoder {
     context: Context,
     /// Ticks so far, missed ones included. A total that fits keeps every account from overflowing.
     ticks: i64,
+    /// The names of the parts that have had a hash, by number.
+    parts: Vec<Arc<str>>,
 }
 
 impl Decoder {
     pub(in crate::replay) fn new(timers: usize) -> Self {
-        Self { bytes: Default::default(), context: Context::new(timers), ticks: 0 }
+        Self {
+            bytes: Default::default(),
+            context: Context::new(timers),
+            ticks: 0,
+            parts: Vec::new(),
+        }
     }
 
     pub(in crate::replay) fn is_empty(&self) -> bool {
@@ -42,11 +51,21 @@ impl Decoder {
                     if short < tag::TURN_PAUSED { (other, 0) } else { (0, other) };
                 self.turn(elapsed, played, paused)?
             }
-            tag::HASH => {
-                let hash = u32::from_le_bytes(*self.bytes.as_slice().first_chunk()?);
-                self.bytes.nth(3);
-                Record::Hash(hash)
+            tag::STEPS => Record::Steps(self.number()?),
+            tag::HASH => Record::Hash { part: None, hash: self.hash()? },
+            tag::PART_HASH => Record::Hash { part: Some(self.part()?), hash: self.hash()? },
+            tag::VALUE => Record::Value(self.bytes_with_length()?),
+            tag::TIMER_ADDED => self.timer_added()?,
+            tag::TIMER_REMOVED => {
+                let timer = self.timer().filter(|&timer| timer > TimerId::MOUSE_IDLE)?;
+                self.context.counts[timer.0] = None;
+                Record::TimerRemoved(timer)
             }
+            tag::RUNNING => Record::Answer(Answer {
+                question: self.number()?,
+                timer: self.timer()?,
+                running: self.number::<u8>()? != 0,
+            }),
             tag::END => Record::End { steps: self.number()?, aborted: self.number::<u8>()? != 0 },
             tag::UNPACED => Record::Unpaced,
             tag::INTERRUPTED => {
@@ -75,7 +94,7 @@ impl Decoder {
                 self.tick(timer, missed, jump)?
             }
             tag::TIMER => Entry::Timer {
-                timer: TimerId(self.number().filter(|&timer| timer < self.context.counts.len())?),
+                timer: self.timer()?,
                 period: Period::try_from_fraction(self.number()?, self.number()?).ok()?,
                 backlog: self.number().filter(|&limit| limit > 0)?,
             },
@@ -102,7 +121,7 @@ impl Decoder {
 
     fn tick(&mut self, timer: usize, missed: u64, jump: i64) -> Option<Entry<Vec<u8>>> {
         self.ticks = self.ticks.checked_add_unsigned(missed)?.checked_add(1)?;
-        let count = self.context.counts.get_mut(timer)?;
+        let count = self.context.counts.get_mut(timer)?.as_mut()?;
         *count = count.wrapping_add(1).wrapping_add_unsigned(missed).wrapping_add(jump);
         Some(Entry::Tick { timer: TimerId(timer), count: *count, missed })
     }
@@ -136,6 +155,44 @@ impl Decoder {
             tag::QUIT_REQUESTED => InputEvent::Quit,
             _ => return None,
         })
+    }
+
+    fn hash(&mut self) -> Option<u32> {
+        let hash = u32::from_le_bytes(*self.bytes.as_slice().first_chunk()?);
+        self.bytes.nth(3);
+        Some(hash)
+    }
+
+    /// A part's number. The first time, its name follows.
+    fn part(&mut self) -> Option<Arc<str>> {
+        let number: usize = self.number().filter(|&number| number < MAX_PARTS)?;
+        if number == self.parts.len() {
+            let name = self.text().filter(|name| name.len() <= MAX_NAME)?;
+            self.parts.push(name.into());
+        }
+        self.parts.get(number).cloned()
+    }
+
+    /// The id of a timer that exists.
+    fn timer(&mut self) -> Option<TimerId> {
+        self.number().filter(|&id| self.has_timer(id)).map(TimerId)
+    }
+
+    fn has_timer(&self, id: usize) -> bool {
+        self.context.counts.get(id).is_some_and(Option::is_some)
+    }
+
+    fn timer_added(&mut self) -> Option<Record> {
+        let id = TimerId(self.number().filter(|&id| id < MAX_TIMERS && !self.has_timer(id))?);
+        let period = Period::try_from_fraction(self.number()?, self.number()?).ok()?;
+        let (backlog, options) = (self.number().filter(|&limit| limit > 0)?, self.number::<u8>()?);
+        let [on_game_clock, one_shot, stopped] = [1, 2, 4].map(|bit| options & bit != 0);
+        let name = self.text().filter(|name| name.len() <= MAX_NAME)?;
+        self.context.add_timer(id);
+        Some(Record::TimerAdded(
+            id,
+            TimerPlan { name, period, backlog, on_game_clock, one_shot, stopped },
+        ))
     }
 
     fn shown(&mut self, which: usize) -> Option<u64> {

@@ -1,19 +1,27 @@
 //! Writing records.
 
-use super::{Context, Interruption, short_hash, tag};
+use std::collections::BTreeMap;
+
+use super::{Context, Interruption, MAX_NAME, MAX_PARTS, short_hash, tag};
 use crate::input::InputEvent;
-use crate::timers::TimerId;
+use crate::timers::{TimerId, TimerPlan};
 use crate::turn::{Entry, Times};
 
 #[derive(Debug)]
 pub(in crate::replay) struct Encoder {
     pub(in crate::replay) bytes: Vec<u8>,
     context: Context,
+    /// The number of each part that has had a hash.
+    parts: BTreeMap<String, u64>,
 }
 
 impl Encoder {
     pub(in crate::replay) fn new(timers: usize) -> Self {
-        Self { bytes: Vec::with_capacity(4096), context: Context::new(timers) }
+        Self {
+            bytes: Vec::with_capacity(4096),
+            context: Context::new(timers),
+            parts: BTreeMap::new(),
+        }
     }
 
     pub(in crate::replay) fn turn(&mut self, times: Times) {
@@ -39,9 +47,51 @@ impl Encoder {
         }
     }
 
-    pub(in crate::replay) fn hash(&mut self, hash: u64) {
-        self.put(tag::HASH, []);
+    pub(in crate::replay) fn steps(&mut self, steps: u64) {
+        self.put(tag::STEPS, [steps]);
+    }
+
+    /// `None` if the part is one too many, or its name is too long.
+    pub(in crate::replay) fn hash(&mut self, part: Option<&str>, hash: u64) -> Option<()> {
+        match part.map(|name| (name, self.parts.get(name))) {
+            None => self.put(tag::HASH, []),
+            Some((_, Some(&number))) => self.put(tag::PART_HASH, [number]),
+            Some((name, None)) if self.parts.len() < MAX_PARTS && name.len() <= MAX_NAME => {
+                let number = self.parts.len() as u64;
+                self.parts.insert(name.into(), number);
+                self.put(tag::PART_HASH, [number, name.len() as u64]);
+                self.bytes.extend(name.as_bytes());
+            }
+            Some(_) => return None,
+        }
         self.bytes.extend(short_hash(hash).to_le_bytes());
+        Some(())
+    }
+
+    pub(in crate::replay) fn value(&mut self, stored: &[u8]) {
+        self.put(tag::VALUE, [stored.len() as u64]);
+        self.bytes.extend(stored);
+    }
+
+    pub(in crate::replay) fn timer_added(&mut self, timer: TimerId, plan: &TimerPlan) {
+        self.context.add_timer(timer);
+        let (secs, ticks) = plan.period.as_fraction();
+        let [on_game_clock, one_shot, stopped] =
+            [plan.on_game_clock, plan.one_shot, plan.stopped].map(u64::from);
+        let (options, length) = (on_game_clock | one_shot << 1 | stopped << 2, plan.name.len());
+        self.put(
+            tag::TIMER_ADDED,
+            [timer.0 as u64, secs, ticks, plan.backlog.into(), options, length as u64],
+        );
+        self.bytes.extend(plan.name.as_bytes());
+    }
+
+    pub(in crate::replay) fn timer_removed(&mut self, timer: TimerId) {
+        self.put(tag::TIMER_REMOVED, [timer.0 as u64]);
+    }
+
+    pub(in crate::replay) fn running(&mut self, question: u64, timer: TimerId, running: bool) {
+        self.put(tag::RUNNING, [question, timer.0 as u64, running.into()]);
     }
 
     pub(in crate::replay) fn unpaced(&mut self) {
@@ -62,15 +112,15 @@ impl Encoder {
         self.put(tag::END, [steps, aborted.into()]);
     }
 
-    /// `json` gives a user event's stored form.
+    /// `store` gives a user event's stored form.
     pub(in crate::replay) fn entry<T, E>(
         &mut self,
         entry: &Entry<T>,
-        json: impl FnOnce(&T) -> Result<Vec<u8>, E>,
+        store: impl FnOnce(&T) -> Result<Vec<u8>, E>,
     ) -> Result<(), E> {
         match *entry {
             Entry::Tick { timer: TimerId(timer), count, missed } => {
-                let last = std::mem::replace(&mut self.context.counts[timer], count);
+                let last = self.context.counts[timer].replace(count).unwrap_or(0);
                 let jump = count.wrapping_sub(last).wrapping_sub(1).wrapping_sub_unsigned(missed);
                 match u8::try_from(timer) {
                     Ok(timer @ ..128) if (jump, missed) == (0, 0) => {
@@ -84,9 +134,9 @@ impl Encoder {
                 self.put(tag::TIMER, [timer as u64, secs, ticks, backlog.into()]);
             }
             Entry::User(ref value) => {
-                let json = json(value)?;
-                self.put(tag::USER, [json.len() as u64]);
-                self.bytes.extend(json);
+                let stored = store(value)?;
+                self.put(tag::USER, [stored.len() as u64]);
+                self.bytes.extend(stored);
             }
             Entry::Input(event) => self.input(event),
             Entry::PressTime(time) => match self.context.times.elapsed.saturating_sub(time) {

@@ -1,0 +1,97 @@
+//! What happened in a recording, and at which step.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use super::codec::{Interruption, Record};
+use super::position::{News, Position};
+use super::{Replay, value};
+use crate::input::InputEvent;
+use crate::readable::readable_rate;
+use crate::replay_error::ReplayError;
+use crate::timers::TimerId;
+use crate::turn::Entry;
+
+/// One thing that happened in a recording, from [`Replay::happenings`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Happening {
+    /// The [number](crate::Step::number) of the first game step after the wait that brought it. A
+    /// recording of version 1 does not have it, so there it is counted as one step for each tick.
+    pub step: u64,
+    /// The time of that wait, since the timers started.
+    pub time: Duration,
+    /// One of `input`, `event`, `value`, `pause`, `stall`, `speed`, `rate`, `timer`, `adjust` and `end`.
+    /// More may be added.
+    pub kind: &'static str,
+    /// What it was, for people to read.
+    pub detail: String,
+}
+
+impl Replay {
+    /// Reads through the recording, and gives all that happened in it other than ticks, frames and
+    /// hashes, in order. It ends after an error.
+    pub fn happenings(mut self) -> impl Iterator<Item = Result<Happening, ReplayError>> {
+        let names =
+            self.timers.iter().enumerate().map(|(id, plan)| (TimerId(id), plan.name.clone()));
+        let (mut names, mut position, mut ended) = (names.collect(), Position::default(), false);
+        std::iter::from_fn(move || {
+            while !ended {
+                let record = self.next_record().inspect_err(|_| ended = true).transpose()?;
+                let Ok(record) = record else { return record.err().map(Err) };
+                ended = matches!(record, Record::End { .. });
+                let news = position.follow(&record).map(describe_news);
+                if let Some((kind, detail)) = news.or_else(|| describe(record, &mut names)) {
+                    let (step, time) = (position.steps.saturating_add(1), position.time);
+                    return Some(Ok(Happening { step, time, kind, detail }));
+                }
+            }
+            None
+        })
+    }
+}
+
+type Description = (&'static str, String);
+
+fn describe_news(news: News) -> Description {
+    match news {
+        News::Stall(stall) => ("stall", format!("no wait for {:.0?}", stall.length)),
+        News::Paused(paused) => ("pause", if paused { "paused" } else { "resumed" }.into()),
+    }
+}
+
+fn describe(record: Record, names: &mut BTreeMap<TimerId, String>) -> Option<Description> {
+    Some(match record {
+        Record::Entry(Entry::Input(event)) => ("input", describe_input(event)),
+        Record::Entry(Entry::User(stored)) if stored.is_empty() => ("event", "not stored".into()),
+        Record::Entry(Entry::User(stored)) => ("event", value::text(&stored)),
+        Record::Value(stored) => ("value", value::text(&stored)),
+        Record::Entry(Entry::Speed(speed)) => ("speed", format!("{speed}x")),
+        Record::Entry(Entry::Timer { timer, period, backlog }) => (
+            "rate",
+            format!("{} at {}, backlog {backlog}", names.get(&timer)?, readable_rate(period)),
+        ),
+        Record::TimerAdded(timer, plan) => {
+            let detail = format!("{} added at {}", plan.name, readable_rate(plan.period));
+            names.insert(timer, plan.name);
+            ("timer", detail)
+        }
+        Record::TimerRemoved(timer) => ("timer", format!("{} removed", names.remove(&timer)?)),
+        Record::Entry(Entry::Adjust(steps)) => ("adjust", format!("{steps:+} steps")),
+        Record::Entry(Entry::Quit) | Record::Interrupted { cause: Interruption::Quit, .. } => {
+            ("end", "quit".into())
+        }
+        Record::Interrupted { cause: Interruption::Starved(cause), .. } => ("end", cause),
+        Record::End { aborted: true, .. } => ("end", "aborted".into()),
+        _ => return None,
+    })
+}
+
+fn describe_input(event: InputEvent) -> String {
+    match event {
+        InputEvent::Pressed(button) => format!("pressed {button:?}"),
+        InputEvent::Released(button) => format!("released {button:?}"),
+        InputEvent::MouseMoved { position: (x, y), .. } => format!("mouse at {x}, {y}"),
+        other => format!("{other:?}"),
+    }
+}
