@@ -51,6 +51,7 @@ mod handle;
 mod headless;
 mod input;
 mod message;
+mod overlay;
 mod readable;
 mod replay;
 mod replay_error;
@@ -84,6 +85,7 @@ pub use input::{
     Button, Control, Input, InputEvent, Key, MouseButton, PadAxis, PadButton, PadId, Press,
 };
 pub use message::Message;
+pub use overlay::Overlay;
 pub use readable::readable_rate;
 pub use replay::{Happening, RecordedTimer, Replay, Stall, Summary};
 pub use replay_error::{ReplayError, ReplayFault};

@@ -6,6 +6,8 @@ use std::time::Duration;
 use allegretto_timer::{Account, Period};
 use serde_json::{Value, json};
 
+use crate::readable::readable_rate;
+
 /// What the timers and the loop have done since the start, as of the last wait.
 ///
 /// It prints as a table. The default is for tests.
@@ -64,6 +66,9 @@ pub struct TimerReport {
     pub achieved_hz: f64,
     /// Where its ticks went. A tick is delivered when the game takes its step.
     pub account: Account,
+    /// The part of `account.missed` that was lost because the game was not taking this timer, as on a
+    /// screen with no use for it. The rest was lost by falling behind.
+    pub ignored: u64,
     /// How long after their deadlines the loop got its ticks.
     pub lateness: Percentiles,
 }
@@ -85,8 +90,8 @@ pub struct Percentiles {
 impl TimerReport {
     /// A timer that has not ticked, for tests.
     pub fn new(name: impl Into<String>, period: Period) -> Self {
-        let (achieved_hz, account, lateness) = Default::default();
-        Self { name: name.into(), period, achieved_hz, account, lateness }
+        let (achieved_hz, account, ignored, lateness) = Default::default();
+        Self { name: name.into(), period, achieved_hz, account, ignored, lateness }
     }
 }
 
@@ -94,6 +99,13 @@ impl Report {
     /// The timer with this name.
     pub fn timer(&self, name: &str) -> Option<&TimerReport> {
         self.timers.iter().find(|timer| timer.name == name)
+    }
+
+    /// The state of the display, in a few words.
+    pub(crate) fn display_line(&self) -> String {
+        let rate = self.refresh_hz.map_or("not measured".into(), |hz| format!("{hz:.2} Hz"));
+        let lock = if self.locked { "locked" } else { "not locked" };
+        format!("display {rate}, {lock}, missed refreshes {}", self.missed_refreshes)
     }
 
     /// The report as a JSON object. Keys are only ever added.
@@ -104,7 +116,7 @@ impl Report {
     /// | `refresh_hz`, `locked`, `missed_refreshes` | A number or `null`; true or false; a number |
     /// | `state_hash` | 16 hexadecimal digits, or `null` |
     /// | `frame_time_us`, `step_time_us` | `p50`, `p90`, `p99` and `max` in microseconds |
-    /// | `timers` | By name: `rate` as exact text, `wanted_hz`, `achieved_hz`, `due`, `delivered`, `missed`, `discarded`, `pending`, and `lateness_us` as above |
+    /// | `timers` | By name: `rate` as exact text, `wanted_hz`, `achieved_hz`, `due`, `delivered`, `missed`, `ignored` (a part of `missed`), `discarded`, `pending`, and `lateness_us` as above |
     pub fn to_json(&self) -> String {
         let timers = self.timers.iter().map(|timer| {
             let Account { due, delivered, missed, discarded, pending, .. } = timer.account;
@@ -115,6 +127,7 @@ impl Report {
                 "due": due,
                 "delivered": delivered,
                 "missed": missed,
+                "ignored": timer.ignored,
                 "discarded": discarded,
                 "pending": pending,
                 "lateness_us": timer.lateness.to_json(),
@@ -145,25 +158,43 @@ impl Percentiles {
     }
 }
 
+impl TimerReport {
+    fn cells(&self) -> Vec<String> {
+        let Account { due, delivered, missed, discarded, pending, .. } = self.account;
+        let Percentiles { p50, p99, max, .. } = self.lateness;
+        let mut cells = vec![self.name.clone(), readable_rate(self.period)];
+        cells.extend([due, delivered, missed, discarded, pending].map(|count| count.to_string()));
+        cells.extend([p50, p99, max].map(|late| format!("{late:.1?}")));
+        cells.push(self.ignored.to_string());
+        cells
+    }
+}
+
+/// A row for each timer. If any missed ticks were [ignored](TimerReport::ignored), a last column says
+/// how many. A last line describes the display, once it is measured or has missed a refresh.
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let width = self.timers.iter().map(|timer| timer.name.chars().count()).max().unwrap_or(0);
-        write!(f, "{:width$} {:>13}", "timer", "rate")?;
-        for heading in
-            ["due", "delivered", "missed", "discarded", "pending", "late p50", "p99", "max"]
-        {
-            write!(f, " {heading:>9}")?;
+        let mut headings = vec!["timer", "rate", "due", "delivered", "missed", "discarded"];
+        headings.extend(["pending", "late p50", "p99", "max"]);
+        if self.timers.iter().any(|timer| timer.ignored > 0) {
+            headings.push("ignored");
         }
-        for TimerReport { name, period, account, lateness, .. } in &self.timers {
-            write!(f, "\n{name:width$} {period:>13}")?;
-            for count in
-                [account.due, account.delivered, account.missed, account.discarded, account.pending]
-            {
-                write!(f, " {count:>9}")?;
+        let mut rows = vec![Vec::from_iter(headings.iter().map(|&heading| heading.to_owned()))];
+        rows.extend(self.timers.iter().map(TimerReport::cells));
+        let widths = Vec::from_iter((0..headings.len()).map(|column| {
+            let least = [0, 13].get(column).copied().unwrap_or(9);
+            rows.iter().map(|row| row[column].chars().count()).fold(least, usize::max)
+        }));
+
+        for (number, row) in rows.iter().enumerate() {
+            let padding = " ".repeat(widths[0] - row[0].chars().count());
+            write!(f, "{}{}{padding}", if number == 0 { "" } else { "\n" }, row[0])?;
+            for (cell, width) in row.iter().zip(&widths).skip(1) {
+                write!(f, " {cell:>width$}")?;
             }
-            for late in [lateness.p50, lateness.p99, lateness.max] {
-                write!(f, " {late:>9.1?}")?;
-            }
+        }
+        if self.refresh_hz.is_some() || self.missed_refreshes > 0 {
+            write!(f, "\n{}", self.display_line())?;
         }
         Ok(())
     }

@@ -77,6 +77,63 @@ fn a_report_before_the_first_wait_is_all_zero() {
     assert_eq!(report.timers[0], TimerReport::new(GAME, Period::from_hz(40)));
 }
 
+#[test]
+fn a_steered_rate_is_readable_in_the_table_and_exact_in_the_json() {
+    let mut report = two_seconds().report();
+    report.timers[0].period = Period::try_from_fraction(1_645_876, 101_310_463).unwrap();
+    report.timers[1].account.due = u64::MAX;
+    let table = report.to_string();
+    assert!(table.contains(" 61.55 Hz "), "{table}");
+    let width = table.lines().next().unwrap().len();
+    assert!(table.lines().all(|row| row.chars().count() == width), "{table}");
+    assert!(report.to_json().contains("101310463/1645876 Hz"));
+}
+
+#[test]
+fn the_table_tells_of_ignored_ticks_and_the_display_once_there_is_something_to_tell() {
+    let mut report = idle().report();
+    assert!(!report.to_string().contains("ignored") && !report.to_string().contains("display"));
+    (report.refresh_hz, report.locked, report.missed_refreshes) = (Some(59.9401), true, 3);
+    report.timers[0].ignored = 7;
+    let table = report.to_string();
+    let rows = Vec::from_iter(table.lines());
+    assert!(rows[0].ends_with("ignored") && rows[1].ends_with(" 7"), "{table}");
+    assert_eq!(rows[5], "display 59.94 Hz, locked, missed refreshes 3");
+    assert!(report.to_json().contains("\"ignored\": 7"));
+}
+
+#[test]
+fn the_overlays_pixels_follow_the_state_and_fit_a_small_window_with_hundreds_of_timers() {
+    let names = (0..500).map(|number| format!("timer {number}"));
+    let builder = names.fold(Runtime::builder(), |builder, name| builder.timer(&name, Period::MAX));
+    let runtime = builder.test(Script::new()).unwrap();
+    let overlay = Overlay::new(&runtime);
+    assert!(overlay.width() <= 640 && overlay.height() <= 360);
+    assert_eq!(overlay.pixels().len() as u32, overlay.width() * overlay.height() * 4);
+    runtime.timer(GAME).steer(Period::from_hz(60));
+    assert!(Overlay::new(&runtime).pixels() != overlay.pixels());
+}
+
+#[cfg(feature = "sdl2")]
+#[test]
+fn sdl_draws_the_overlays_pixels() {
+    use allegretto::sdl::sdl2::pixels::PixelFormatEnum;
+    use allegretto::sdl::sdl2::surface::Surface;
+
+    let runtime = two_seconds();
+    let overlay = Overlay::new(&runtime);
+    let surface = Surface::new(overlay.width(), overlay.height(), PixelFormatEnum::RGBA32);
+    let mut canvas = surface.unwrap().into_canvas().unwrap();
+    sdl::draw_overlay(&mut canvas, &runtime).unwrap();
+    canvas.present();
+    let drawn = canvas.surface().with_lock(<[u8]>::to_vec);
+    let opaque = |pixels: &[u8]| {
+        Vec::from_iter(pixels.chunks(4).map(|dot| (dot[3] == 255).then(|| dot.to_vec())))
+    };
+    assert!(opaque(&drawn) == opaque(&overlay.pixels()));
+    assert!(opaque(&drawn).iter().flatten().count() > 1000);
+}
+
 #[cfg(feature = "sdl2")]
 #[test]
 fn the_overlay_shows_the_state_and_leaves_the_canvas_as_it_was() {
