@@ -48,7 +48,7 @@ tune NAME RATE *FILE:
 [group('tune')]
 [no-cd]
 tune-reset *FILE:
-    @{{ tool }} reset "$@"
+    @{{ tool }} reset --defaults {{ quote(parent_directory(timers) / "default-timers.toml") }} "$@"
 
 # Run the timers here, print how they keep time, and plot it: [SECONDS] [FILE] [--json]
 [group('tune')]

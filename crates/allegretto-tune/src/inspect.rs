@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use allegretto::{RecordedTimer, Replay, Summary};
+use allegretto::{RecordedTimer, Replay, Summary, readable_rate};
 use anyhow::Result;
 
 use crate::table::table;
@@ -29,10 +29,11 @@ pub(crate) fn describe(path: &Path) -> Result<String> {
     let timers = summary.timers.iter().map(|timer| {
         let RecordedTimer { name, first_period, last_period, rate_changes, due, missed, .. } =
             timer;
+        let [first, last] = [*first_period, *last_period].map(readable_rate);
         let rate = match rate_changes {
-            0 => first_period.to_string(),
-            1 => format!("{first_period}, then {last_period}"),
-            changes => format!("{first_period}, then {changes} changes to {last_period}"),
+            0 => first,
+            1 => format!("{first}, then {last}"),
+            changes => format!("{first}, then {changes} changes to {last}"),
         };
         [name.escape_debug().to_string(), rate, due.to_string(), missed.to_string()]
     });

@@ -1,22 +1,26 @@
 //! Shows, changes and measures an Allegretto game's timer settings, and inspects its recordings.
 
+mod game;
 mod inspect;
+mod lock;
 mod measure;
 mod plot;
+mod reset;
 mod results;
 mod settings;
 mod table;
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
 
-use allegretto::write_atomically;
-use anyhow::Result;
+use allegretto::{Replay, write_atomically};
+use anyhow::{Result, ensure};
 use clap::{Parser, Subcommand};
 
-use settings::Target;
+use game::Target;
+use results::Results;
 
 /// Shows, changes and measures an Allegretto game's timer settings, and inspects its recordings.
 #[derive(Debug, Parser)]
@@ -29,7 +33,7 @@ struct Args {
     #[arg(long, global = true, value_name = "FILE", default_value = "timers.toml")]
     default_file: PathBuf,
 
-    /// A timer of the game's own that the file lacks, or whose name looks like a slip
+    /// A timer whose name looks like a slip, or that neither FILE nor FILE.defaults names
     #[arg(long = "timer", global = true, value_name = "NAME")]
     timers: Vec<String>,
 }
@@ -54,10 +58,13 @@ enum Command {
         /// The timers file
         file: Option<PathBuf>,
     },
-    /// Restore the defaults, or write a new commented file with them
+    /// Restore the game's own values, or write a new commented file with them
     Reset {
         /// The timers file
         file: Option<PathBuf>,
+        /// A timers file with the values to restore, for a game that keeps no FILE.defaults
+        #[arg(long, value_name = "FILE")]
+        defaults: Option<PathBuf>,
     },
     /// Run the file's timers on this machine, and report how they keep time
     Measure {
@@ -84,11 +91,7 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let printed = run(Args::parse()).and_then(|text| match writeln!(io::stdout(), "{text}") {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
-        _ => Ok(()),
-    });
-    match printed {
+    match run(Args::parse()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("allegretto-tune: {error:#}");
@@ -97,23 +100,44 @@ fn main() -> ExitCode {
     }
 }
 
-/// Gives what to print.
-fn run(args: Args) -> Result<String> {
+fn run(args: Args) -> Result<()> {
     let target = |file: Option<PathBuf>| Target {
         path: file.unwrap_or(args.default_file),
         declared: args.timers,
     };
     match args.command {
-        Command::Rates { file, set } => target(file).rates(&set),
-        Command::Set { name, value, file } => target(file).set(&name, &value),
-        Command::Reset { file } => target(file).reset(),
-        Command::Inspect { file } => inspect::describe(&file),
+        Command::Rates { file, set } => print(&settings::rates(&target(file), &set)?),
+        Command::Set { name, value, file } => print(&settings::set(&target(file), &name, &value)?),
+        Command::Reset { file, defaults } => {
+            print(&reset::run(&target(file), defaults.as_deref())?)
+        }
+        Command::Inspect { file } => print(&inspect::describe(&file)?),
         Command::Measure { seconds, file, set, json, svg } => {
-            let results = measure::run(&target(file).effective(&set)?, seconds)?;
-            write_atomically(&svg, plot::svg(&results)?)?;
-            Ok(if json { format!("{:#}", results.to_json(&svg)) } else { results.to_text(&svg) })
+            let results = measure::run(&settings::effective(&target(file), &set)?, seconds)?;
+            // The results are printed even if the plot cannot be saved.
+            let saved = save_plot(&results, &svg);
+            let plot = saved.is_ok().then_some(svg.as_path());
+            print(&if json {
+                format!("{:#}", results.to_json(plot))
+            } else {
+                results.to_text(plot)
+            })?;
+            saved
         }
     }
+}
+
+fn print(text: &str) -> Result<()> {
+    match writeln!(io::stdout(), "{text}") {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(()),
+    }
+}
+
+fn save_plot(results: &Results, path: &Path) -> Result<()> {
+    let is_recording = path.is_file() && Replay::open(path).is_ok();
+    ensure!(!is_recording, "cannot write {}: it is a recording", path.display());
+    Ok(write_atomically(path, plot::svg(results)?)?)
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {

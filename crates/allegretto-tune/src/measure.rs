@@ -1,36 +1,39 @@
 //! Running timers with nothing else to do, to see how well this machine keeps them.
 
+use std::collections::BTreeMap;
 use std::thread;
 use std::time::Duration;
 
-use allegretto::{Clock, EventQueue, GAME, QueueEvent, Setting, Timer};
-use anyhow::{Context, Result};
+use allegretto::{
+    Clock, DEFAULT_BACKLOG, EventQueue, GAME, QueueEvent, Setting, SettingValue, Timer,
+};
+use anyhow::Result;
 use cpu_time::ProcessTime;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::results::{Results, Series};
 
 pub(crate) fn run(settings: &[Setting], length: Duration) -> Result<Results> {
-    let value = |name: &str| {
-        settings.iter().find(|setting| setting.name == name).map(|setting| &*setting.value)
-    };
     let clock = Clock::real()?;
     let game_clock = clock.child();
-    game_clock.set_speed(value("speed").context("no speed")?.parse()?);
     let mut queue: EventQueue = EventQueue::new(&clock);
-    let percent: f64 =
-        value("spin_budget").context("no spin budget")?.trim_end_matches('%').parse()?;
-    queue.set_spin_budget(percent / 100.0);
+    let mut backlogs = BTreeMap::new();
+    for Setting { name, typed, .. } in settings {
+        match *typed {
+            SettingValue::Speed(speed) => game_clock.set_speed(speed),
+            SettingValue::SpinBudget(share) => queue.set_spin_budget(share),
+            SettingValue::Backlog(limit) => _ = backlogs.insert(name, limit),
+            _ => {}
+        }
+    }
 
     let (mut timers, mut series) = (Vec::new(), Vec::new());
-    for Setting { name, value: rate, .. } in settings {
-        // Only a timer has a backlog.
-        let Some(backlog) = value(&format!("{name}.backlog")) else {
-            continue;
-        };
+    for Setting { name, typed, .. } in settings {
+        let SettingValue::Rate(period) = *typed else { continue };
+        let backlog = *backlogs.get(&format!("{name}.backlog")).unwrap_or(&DEFAULT_BACKLOG);
         let (clock, speed) =
             if name == GAME { (&*game_clock, game_clock.speed().as_f64()) } else { (&clock, 1.0) };
-        let timer = clock.timer(rate.parse()?).name(name).backlog(backlog.parse()?).build();
+        let timer = clock.timer(period).name(name).backlog(backlog).build();
         queue.register(&timer);
         series.push(Series::new(name, timer.period().as_hz() * speed, length)?);
         timers.push(timer);

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
+use allegretto::{Period, readable_rate};
 use anyhow::Result;
 use hdrhistogram::Histogram;
 use serde_json::{Value, json};
@@ -81,17 +82,17 @@ impl Series {
             return None;
         };
         Some(format!(
-            "{name} cannot be held at {wanted_hz:.0} Hz here: {cause}; try {steady_hz} Hz or less, \
-             or a larger backlog if ticks may come in bunches"
+            "{name} cannot be held at {} here: {cause}; try {steady_hz} Hz or less, \
+             or a larger backlog if ticks may come in bunches",
+            Period::try_from_hz(*wanted_hz).map_or_else(|_| rate(*wanted_hz), readable_rate)
         ))
     }
 }
 
 impl Results {
-    pub(crate) fn to_text(&self, plot: &Path) -> String {
+    pub(crate) fn to_text(&self, plot: Option<&Path>) -> String {
         let rows = self.series.iter().map(|series| {
-            let hz =
-                |rate: Option<f64>| rate.map_or("no tick yet".into(), |hz| format!("{hz:.3} Hz"));
+            let hz = |hz: Option<f64>| hz.map_or("no tick yet".into(), rate);
             let [p50, p99, max] = series.percentiles().map(|late| format!("{late:.1?}"));
             [
                 series.name.clone(),
@@ -106,17 +107,17 @@ impl Results {
         let mut lines = vec![
             table(1, ["timer", "wanted", "achieved", "late p50", "p99", "max", "missed"], rows),
             format!(
-                "CPU {:.2}% of one core over {:?}; plot in {}",
+                "CPU {:.2}% of one core over {:?}{}",
                 self.cpu * 100.0,
                 self.length,
-                plot.display()
+                plot.map(|plot| format!("; plot in {}", plot.display())).unwrap_or_default()
             ),
         ];
         lines.extend(self.series.iter().filter_map(Series::advice));
         lines.join("\n")
     }
 
-    pub(crate) fn to_json(&self, plot: &Path) -> Value {
+    pub(crate) fn to_json(&self, plot: Option<&Path>) -> Value {
         let timers = self.series.iter().map(|series| {
             let [p50, p99, max] = series.percentiles().map(|late| late.as_nanos() as f64 / 1000.0);
             let timer = json!({
@@ -133,9 +134,14 @@ impl Results {
             "cpu_percent": self.cpu * 100.0,
             "timers": Value::Object(timers.collect()),
             "advice": Vec::from_iter(self.series.iter().filter_map(Series::advice)),
-            "plot": plot.display().to_string(),
+            "plot": plot.map(|plot| plot.display().to_string()),
         })
     }
+}
+
+/// With enough places to compare two. A slow rate is given as its period.
+fn rate(hz: f64) -> String {
+    if hz < 0.5 { format!("{:.3} s", hz.recip()) } else { format!("{hz:.3} Hz") }
 }
 
 #[cfg(test)]

@@ -1,10 +1,10 @@
 //! The tool's commands, as a user runs them.
 
 use std::fs;
-use std::process::Command;
+use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use allegretto::{Runtime, Script};
+use allegretto::{GAME, Period, Runtime, Script, TimerOptions, Tuning};
 use tempfile::TempDir;
 
 const DEFAULTS: &str = include_str!("../src/defaults.toml");
@@ -164,4 +164,114 @@ fn inspect_shows_the_length_the_timers_and_the_stalls() {
             .unwrap_err()
             .contains("not an Allegretto recording")
     );
+}
+
+/// Runs a game with these rates for `game` and `spawn` in the project's folder. Gives those it got.
+fn play(project: &Project, [game, spawn]: [u32; 2]) -> [f64; 2] {
+    let runtime = Runtime::builder()
+        .timer(GAME, Period::from_hz(game))
+        .timer("spawn", TimerOptions::new(Period::from_hz(spawn)).backlog(2))
+        .timer("gate", Period::from_hz(9))
+        .tuning(Tuning::new().file_or_create(project.0.path().join("timers.toml")))
+        .test(Script::new())
+        .unwrap();
+    [GAME, "spawn"].map(|name| runtime.timer(name).period().as_hz())
+}
+
+#[test]
+fn a_games_own_timers_need_no_flag_and_reset_restores_its_latest_values() {
+    let project = Project(tempfile::tempdir().unwrap());
+    play(&project, [60, 2]);
+    let first = project.read("timers.toml");
+    for [name, value] in [["spawn", "5"], ["gate", "1"], ["game", "90"], ["frame_timing", "fresh"]]
+    {
+        project.run(&["set", name, value]).unwrap();
+    }
+    assert!(project.run(&["set", "spwan", "5"]).unwrap_err().contains("mean \"spawn\""));
+    assert_eq!(play(&project, [60, 2]), [90.0, 5.0]);
+    project.run(&["reset"]).unwrap();
+    assert_eq!(project.read("timers.toml"), first);
+
+    assert_eq!(play(&project, [75, 3]), [60.0, 2.0]);
+    assert!(project.run(&["set", "wave", "4"]).unwrap().contains("for one that it adds"));
+    assert!(project.run(&["rates"]).unwrap().contains("wave 4 Hz"));
+    project.run(&["reset"]).unwrap();
+    assert_eq!(play(&project, [75, 3]), [75.0, 3.0]);
+    assert!(project.read("timers.toml").ends_with("[timers.wave]\n# rate = 4\n"));
+}
+
+#[test]
+fn a_games_values_outlast_its_file_and_are_never_replaced_by_the_librarys() {
+    let project = Project::new("speed = 1\n");
+    play(&project, [60, 2]);
+    let rates = project.run(&["rates"]).unwrap();
+    assert!(rates.contains("game 60 Hz default") && rates.contains("spawn.backlog 2 default"));
+    fs::write(project.0.path().join("timers.toml"), "[timers").unwrap();
+    project.run(&["reset"]).unwrap();
+    assert_eq!(play(&project, [60, 2]), [60.0, 2.0]);
+
+    fs::remove_file(project.0.path().join("timers.toml.defaults")).unwrap();
+    assert!(project.run(&["reset"]).unwrap_err().contains("run the game once"));
+}
+
+#[test]
+fn a_timer_that_no_file_names_needs_its_flag() {
+    let project = Project::new(DEFAULTS);
+    assert!(project.run(&["set", "wave", "5"]).unwrap_err().contains("unknown timer"));
+    project.run(&["set", "wave", "5", "--timer", "wave"]).unwrap();
+    project.run(&["set", "wave.backlog", "5"]).unwrap();
+}
+
+#[test]
+fn a_timer_with_a_settings_name_is_tuned_and_a_setting_among_the_timers_is_refused() {
+    let project = Project::new("[timers]\nframe_timing = 5\n");
+    project.run(&["set", "frame_timing", "6"]).unwrap();
+    project.run(&["reset"]).unwrap();
+    assert_eq!(project.read("timers.toml"), "[timers]\nframe_timing = 6\n");
+    for line in ["speed = 2", "focus = 'pause'", "frame_timing = 'fresh'"] {
+        let error = Project::new(&format!("[timers]\n{line}\n")).run(&["rates"]).unwrap_err();
+        assert!(error.contains("at the top"), "{error}");
+    }
+}
+
+#[test]
+fn a_period_with_no_unit_gets_a_warning() {
+    let project = Project::new(DEFAULTS);
+    for args in [&["set", "game", "1/60"][..], &["rates"]] {
+        let output = project.command(args).output().unwrap();
+        let warning = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.success() && warning.contains("1/60 s"), "{output:?}");
+    }
+}
+
+#[test]
+fn edits_made_at_once_all_stay() {
+    let project = Project::new(DEFAULTS);
+    for hz in 200..210 {
+        let start =
+            |name| project.command(&["set", name, &hz.to_string()]).stdout(Stdio::null()).spawn();
+        for child in ["game", "menu", "second"].map(start) {
+            assert!(child.unwrap().wait().unwrap().success());
+        }
+        assert_eq!(project.read("timers.toml").matches(&format!("rate = {hz}")).count(), 3);
+    }
+}
+
+#[test]
+fn measure_prints_its_results_even_if_the_plot_cannot_be_written() {
+    let args = ["measure", "0.1", "--svg", "missing/plot.svg"];
+    let output = Project::new(DEFAULTS).command(&args).output().unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    assert!(String::from_utf8_lossy(&output.stdout).contains("125.000 Hz"));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("cannot write missing/plot.svg"));
+}
+
+#[test]
+fn rates_and_inspect_round_a_long_fraction() {
+    let project = Project::new("timers.game = '101310464/1645875 Hz'");
+    assert!(project.run(&["rates"]).unwrap().contains("game 61.55 Hz"));
+    let tuning = Tuning::new().file(project.0.path().join("timers.toml"));
+    let builder = Runtime::builder().tuning(tuning).record(project.0.path().join("run"), &());
+    builder.test(Script::new()).unwrap().finish().unwrap();
+    assert!(project.run(&["inspect", "run"]).unwrap().contains("game 61.55 Hz"));
 }

@@ -1,6 +1,5 @@
 //! Writing the files of [`Tuning::file_or_create`].
 
-use std::io::ErrorKind;
 use std::path::Path;
 
 use super::file::TimersFile;
@@ -19,7 +18,7 @@ impl Tuning {
         if is_missing(path) {
             match create_atomically(path, text.as_bytes()) {
                 // Another copy of the game has just written it.
-                Err(error) if error.kind() == ErrorKind::AlreadyExists => {}
+                Err(_) if !is_missing(path) => {}
                 Err(error) => {
                     return messages.warn(format!("{error}. Running without a timers file."));
                 }

@@ -69,7 +69,8 @@ fn bare_values(text: &str) -> impl Iterator<Item = Range<usize>> {
             depth += unquoted.matches('{').count();
             depth = depth.saturating_sub(unquoted.matches('}').count());
         }
-        let (key, rest) = line.split_once('=').filter(|_| !braced)?;
+        let (key, rest) =
+            line.split_once('=').filter(|_| !braced && !line.trim_start().starts_with('['))?;
         let value = rest.trim();
         let start = start + key.len() + 1 + (rest.len() - rest.trim_start().len());
         let bare = value.len() >= 2 && !value.contains(['"', '\'', '[', ']', '{', '}']);

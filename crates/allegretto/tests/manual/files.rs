@@ -46,3 +46,61 @@ fn a_link_is_followed_even_to_a_new_file_and_permissions_are_kept() {
     assert_eq!(fs::read_to_string(&file).unwrap(), "new");
     assert_eq!(fs::metadata(&file).unwrap().permissions().mode() & 0o777, 0o640);
 }
+
+#[test]
+fn a_read_only_file_is_refused() {
+    let folder = tempdir().unwrap();
+    let path = folder.path().join("save");
+    fs::write(&path, "old").unwrap();
+    let mut permissions = fs::metadata(&path).unwrap().permissions();
+    permissions.set_readonly(true);
+    fs::set_permissions(&path, permissions).unwrap();
+    assert!(write_atomically(&path, "new").unwrap_err().to_string().contains("read-only"));
+    assert_eq!(fs::read_to_string(&path).unwrap(), "old");
+}
+
+#[test]
+fn stale_temporary_files_do_not_stand_in_the_way() {
+    let folder = tempdir().unwrap();
+    for serial in 0..200 {
+        let name = format!(".allegretto-{}-{serial}.tmp", std::process::id());
+        fs::write(folder.path().join(name), "stale").unwrap();
+    }
+    write_atomically(folder.path().join("save"), "new").unwrap();
+    assert_eq!(fs::read_to_string(folder.path().join("save")).unwrap(), "new");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_new_file_has_the_usual_permissions_and_an_old_one_keeps_its_owner() {
+    use std::os::unix::fs::{MetadataExt, chown};
+
+    let folder = tempdir().unwrap();
+    let (plain, path) = (folder.path().join("plain"), folder.path().join("save"));
+    fs::write(&plain, "").unwrap();
+    write_atomically(&path, "old").unwrap();
+    assert_eq!(fs::metadata(&path).unwrap().mode(), fs::metadata(&plain).unwrap().mode());
+
+    // Only root can give a file away. For anyone else the owner to keep is themselves.
+    let _ = chown(&path, Some(1234), Some(1234));
+    let owner = || fs::metadata(&path).map(|file| (file.uid(), file.gid())).unwrap();
+    let before = owner();
+    write_atomically(&path, "new").unwrap();
+    assert_eq!(owner(), before);
+}
+
+#[cfg(unix)]
+#[test]
+fn an_open_descriptor_is_appended_to_by_any_name() {
+    use std::os::fd::AsRawFd;
+
+    let folder = tempdir().unwrap();
+    let (log, link) = (folder.path().join("log"), folder.path().join("link"));
+    fs::write(&log, "1").unwrap();
+    let file = fs::File::options().append(true).open(&log).unwrap();
+    let descriptor = format!("/dev/fd/{}", file.as_raw_fd());
+    std::os::unix::fs::symlink(&descriptor, &link).unwrap();
+    write_atomically(&descriptor, "2").unwrap();
+    write_atomically(&link, "3").unwrap();
+    assert_eq!(fs::read_to_string(&log).unwrap(), "123");
+}
