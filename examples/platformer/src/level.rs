@@ -50,7 +50,8 @@ impl Theme {
 /// ```
 ///
 /// The theme line is optional, and short rows are filled with air. Line endings, a byte-order
-/// mark, and blanks at the end of a line or of the text make no difference.
+/// mark, blanks at the end of a line or of the text, and the letter case of the words above the
+/// grid make no difference.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Level {
     name: String,
@@ -153,17 +154,21 @@ impl FromStr for Level {
         let text = text.trim_start_matches('\u{feff}').trim_end().replace("\r\n", "\n");
         let mut lines = text.split(['\n', '\r']).map(str::trim_end).peekable();
         let mut field = |key: &str| {
-            let value = lines.next_if(|line| line.starts_with(key))?[key.len()..].trim_start();
-            Some(value)
+            let has_key = |line: &&str| {
+                line.get(..key.len()).is_some_and(|start| start.eq_ignore_ascii_case(key))
+            };
+            Some(lines.next_if(has_key)?[key.len()..].trim_start())
         };
 
-        if field(MAGIC).ok_or(Cause::NotALevel.at(1, 1))? != VERSION {
+        if !field(MAGIC).ok_or(Cause::NotALevel.at(1, 1))?.eq_ignore_ascii_case(VERSION) {
             return Err(Cause::UnknownVersion.at(1, MAGIC.len() + 2));
         }
         let name = field("name:").filter(|name| (1..=MAX_NAME).contains(&name.chars().count()));
         let name = name.ok_or(Cause::BadName.at(2, 1))?.to_owned();
         let (theme, first_line) = match field("theme:") {
-            Some(name) => (Theme::ALL.into_iter().find(|theme| theme.name() == name), 4),
+            Some(name) => {
+                (Theme::ALL.into_iter().find(|theme| theme.name().eq_ignore_ascii_case(name)), 4)
+            }
             None => (Some(Theme::default()), 3),
         };
         let theme = theme.ok_or(Cause::UnknownTheme.at(3, 1))?;

@@ -15,6 +15,7 @@ mod setup;
 #[cfg(test)]
 mod tests;
 mod title;
+mod trace;
 
 pub(crate) use args::Args;
 pub(crate) use edit::edit;

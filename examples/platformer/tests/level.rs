@@ -32,6 +32,13 @@ fn line_endings_a_byte_order_mark_and_trailing_blanks_make_no_difference() {
 }
 
 #[test]
+fn the_words_above_the_grid_are_read_in_any_letter_case() {
+    let level = "Platformer-Level V1\nName: Test\nTHEME: Canyon\nSG".parse();
+    assert_eq!(level.as_ref().map(Level::theme), Ok(Theme::Canyon));
+    assert_eq!(level, parse("theme: canyon\nSG"));
+}
+
+#[test]
 fn short_rows_and_spaces_are_air() {
     assert_eq!(parse(" o\nS  G\n#"), parse(".o..\nS..G\n#..."));
 }

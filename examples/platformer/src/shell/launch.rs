@@ -1,21 +1,23 @@
 //! From flags to a running game, and on to its report.
 
-use std::fs::File;
 use std::io::Write;
 use std::path::Path;
 
-use allegretto::{Builder, Headless, Replay, Runtime, Stop, Tuning, write_atomically};
-use anyhow::{Context, Result};
-use tracing_chrome::{ChromeLayerBuilder, FlushGuard};
-use tracing_subscriber::prelude::*;
+use allegretto::{Builder, Headless, Replay, ReplayFault, Runtime, Stop, Tuning, write_atomically};
+use anyhow::{Result, ensure};
 
+use super::args::LevelChoice;
 use super::output::Output;
 use super::setup::Setup;
+use super::trace::Trace;
 use super::{Args, Game};
 
 pub(crate) fn launch(args: &Args) -> Result<()> {
     let (builder, setup) = configure(args)?;
-    let _trace = args.trace.as_deref().map(start_trace).transpose()?;
+    for path in args.report.iter().chain(&args.trace) {
+        check_output(path, args)?;
+    }
+    let trace = args.trace.as_deref().map(Trace::start).transpose()?;
     let mut game = if args.headless {
         Game::new(builder.build(Headless::new())?, setup, None)
     } else {
@@ -31,14 +33,17 @@ pub(crate) fn launch(args: &Args) -> Result<()> {
     }
     let report = game.runtime.finish()?;
     match &args.report {
-        Some(path) => write_atomically(path, report.to_json())?,
+        Some(path) => {
+            check_output(path, args)?;
+            write_atomically(path, report.to_json())?;
+        }
         None if args.headless || args.replay.is_some() => {
             let (steps, hash) = (report.steps, report.state_hash.unwrap_or(0));
             writeln!(std::io::stdout(), "{report}\n{steps} steps, state hash {hash:016x}")?;
         }
         None => {}
     }
-    Ok(())
+    trace.map_or(Ok(()), Trace::finish)
 }
 
 fn configure(args: &Args) -> Result<(Builder, Setup)> {
@@ -66,13 +71,21 @@ fn configure(args: &Args) -> Result<(Builder, Setup)> {
     Ok((builder, setup))
 }
 
-fn start_trace(path: &Path) -> Result<FlushGuard> {
-    let file = File::create(path).with_context(|| format!("cannot write {}", path.display()))?;
-    let (layer, guard) =
-        ChromeLayerBuilder::new().writer(file).include_args(true).include_locations(false).build();
-    // The queue's own spans and events would say the same again, without the timers' names.
-    let runtime_only =
-        tracing_subscriber::filter::filter_fn(|event| event.target().starts_with("allegretto::"));
-    tracing_subscriber::registry().with(layer.with_filter(runtime_only)).init();
-    Ok(guard)
+/// Refuses to write a report or a trace over a recording, or over another file that this run uses.
+fn check_output(path: &Path, args: &Args) -> Result<()> {
+    let is_recording = path.is_file()
+        && Replay::open(path).err().is_none_or(|error| {
+            !matches!(error.fault(), ReplayFault::Foreign | ReplayFault::Unreadable(_))
+        });
+    ensure!(!is_recording, "cannot write {}: it is a recording", path.display());
+
+    let level = match &args.level {
+        Some(LevelChoice::File(level)) => Some(level),
+        _ => None,
+    };
+    let place = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
+    let mut used = [&args.record, &args.timers, &args.edit].into_iter().flatten().chain(level);
+    let is_used = used.any(|other| place(other) == place(path));
+    ensure!(!is_used, "cannot write {}: another flag names it too", path.display());
+    Ok(())
 }

@@ -68,10 +68,7 @@ fn read_level(path: &Path) -> Result<Option<String>, String> {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
         Err(error) => Err(format!("{name}: cannot read the level: {error}")),
         Ok(length) if length as u64 > MAX_FILE => Err(format!("{name}: too large to be a level")),
-        Ok(_) if matches!(*bytes, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) => {
-            Err(format!("{name}: the file is UTF-16; save it as UTF-8"))
-        }
-        Ok(_) => match String::from_utf8_lossy(&bytes).parse::<Level>() {
+        Ok(_) => match encoding_rs::UTF_8.decode(&bytes).0.parse::<Level>() {
             Ok(level) => Ok(Some(level.to_string())),
             Err(error) => Err(format!("{name}:{error}")),
         },

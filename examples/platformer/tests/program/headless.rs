@@ -136,10 +136,64 @@ fn a_trace_has_waits_ticks_steps_and_frames() {
 }
 
 #[test]
-fn a_level_saved_as_utf_16_is_told_so() {
+fn a_level_saved_as_utf_16_is_read() {
     let folder = Folder::new();
     let text = "\u{feff}platformer-level v1\nname: Test\nSG\n".encode_utf16();
     fs::write(folder.path("wide.txt"), Vec::from_iter(text.flat_map(u16::to_le_bytes))).unwrap();
-    let output = folder.game("--headless --level wide.txt --seconds 0").output().unwrap();
-    assert!(String::from_utf8_lossy(&output.stderr).contains("save it as UTF-8"), "{output:?}");
+    folder.run("--headless --level wide.txt --seconds 0");
+}
+
+/// The game for a moment, with no `--report` but what `flags` has.
+fn briefly(folder: &Folder, flags: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_platformer"));
+    command.current_dir(folder.path("")).args(["--headless", "--seconds", "0.1"]);
+    command.args(flags.split_whitespace());
+    command
+}
+
+fn assert_fails(folder: &Folder, flags: &str, message: &str) {
+    let output = briefly(folder, flags).output().unwrap();
+    let printed = String::from_utf8_lossy(&output.stderr);
+    assert_eq!(output.status.code(), Some(1), "{flags}: {printed}");
+    assert!(printed.contains(message) && !printed.contains("panic"), "{flags}: {printed}");
+}
+
+#[test]
+fn a_report_or_a_trace_never_replaces_a_recording_or_an_input() {
+    let folder = Folder::new();
+    folder.run("--headless --seconds 0 --record run.replay");
+    let contents =
+        || ["run.replay", "timers.toml"].map(|name| fs::read(folder.path(name)).unwrap());
+    let before = contents();
+    for flag in ["--report", "--trace"] {
+        assert_fails(&folder, &format!("{flag} run.replay"), "it is a recording");
+        assert_fails(&folder, &format!("{flag} new --record ./new"), "another flag");
+        assert_fails(&folder, &format!("{flag} timers.toml --timers timers.toml"), "another flag");
+    }
+    assert_eq!(contents(), before);
+    fs::write(folder.path("empty.json"), "").unwrap();
+    for _ in 0..2 {
+        let flags = "--report empty.json --trace trace.json";
+        assert!(briefly(&folder, flags).status().unwrap().success());
+        let trace = fs::read(folder.path("trace.json")).unwrap();
+        assert!(serde_json::from_slice::<serde_json::Value>(&trace).is_ok());
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_trace_that_cannot_be_written_fails_with_a_message() {
+    assert_fails(&Folder::new(), "--trace /dev/full", "cannot write /dev/full");
+}
+
+#[test]
+fn a_report_or_a_trace_to_stderr_is_appended_to_its_log() {
+    let folder = Folder::new();
+    for flags in ["--report /dev/stderr", "--trace /dev/stderr"] {
+        fs::write(folder.path("log"), "earlier\n").unwrap();
+        let log = fs::File::options().append(true).open(folder.path("log")).unwrap();
+        assert!(briefly(&folder, flags).stderr(log).output().unwrap().status.success());
+        let log = fs::read_to_string(folder.path("log")).unwrap();
+        assert!(log.starts_with("earlier\n") && log.contains("game"), "{log}");
+    }
 }
