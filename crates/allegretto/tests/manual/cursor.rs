@@ -101,3 +101,41 @@ fn a_panic_in_the_game_restores_the_cursor_and_tells_other_threads() {
     assert_eq!(calls.borrow().cursor, [false, true]);
     assert!(handle.is_quitting());
 }
+
+#[test]
+fn a_held_button_keeps_it_until_a_second_after_the_release() {
+    let held = || at(100).hold(MouseButton::Left, secs(2));
+    assert_eq!(changes(held()), [(ms(3100), false)]);
+    assert_eq!(Seen::of(Runtime::builder(), held().wait(secs(2))).times(MOUSE_IDLE), [ms(3100)]);
+    let one_of_two = at(100).press(MouseButton::Right).hold(MouseButton::Left, secs(1));
+    assert_eq!(changes(one_of_two), []);
+}
+
+#[test]
+fn a_button_that_is_released_by_a_loss_of_focus_lets_it_hide() {
+    let script = at(100).press(MouseButton::Left).wait(secs(2)).lose_focus();
+    assert_eq!(changes(script), [(ms(3100), false)]);
+}
+
+#[test]
+fn a_guard_keeps_it_hidden_through_motion_until_it_is_dropped() {
+    let (mut runtime, calls) = Spy::on(Runtime::builder(), at(1500).move_mouse(9, 9));
+    let guard = runtime.keep_cursor_hidden();
+    ignore_until(&mut runtime, secs(2));
+    assert_eq!(calls.borrow().cursor, [false]);
+    drop(guard);
+    runtime.wait().unwrap();
+    assert_eq!(calls.borrow().cursor, [false, true]);
+}
+
+#[test]
+fn the_newest_guard_decides() {
+    let mut runtime = idle();
+    let _game = runtime.keep_cursor_hidden();
+    let editor = runtime.keep_cursor_visible();
+    runtime.wait().unwrap();
+    assert!(runtime.is_cursor_visible());
+    drop(editor);
+    runtime.wait().unwrap();
+    assert!(!runtime.is_cursor_visible());
+}
