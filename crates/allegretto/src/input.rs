@@ -5,16 +5,22 @@ mod devices;
 mod event;
 mod inbox;
 mod key;
+mod names;
 mod press;
 mod state;
+mod stick;
 mod view;
 
 pub use button::{Button, Control, MouseButton, PadAxis, PadButton, PadId};
 pub(crate) use devices::Devices;
+#[cfg(feature = "sdl2")]
+pub(crate) use event::FINE_PER_NOTCH;
 pub use event::InputEvent;
 pub(crate) use inbox::{Arrival, Inbox, UserEvent};
 pub use key::Key;
+pub use names::ParseButtonError;
 pub use press::Press;
 pub(crate) use state::InputState;
+pub use stick::Stick;
 pub use view::Input;
 pub(crate) use view::View;

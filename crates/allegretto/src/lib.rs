@@ -82,7 +82,8 @@ pub use file::write_atomically;
 pub use handle::Handle;
 pub use headless::{Headless, Script};
 pub use input::{
-    Button, Control, Input, InputEvent, Key, MouseButton, PadAxis, PadButton, PadId, Press,
+    Button, Control, Input, InputEvent, Key, MouseButton, PadAxis, PadButton, PadId,
+    ParseButtonError, Press, Stick,
 };
 pub use message::Message;
 pub use overlay::Overlay;

@@ -17,6 +17,11 @@ macro_rules! numbered {
 
         impl $name {
             pub(crate) const ALL: &[Self] = &[$(Self::$variant,)*];
+
+            /// All of them, in the order in which they are declared.
+            pub fn all() -> impl Iterator<Item = Self> {
+                Self::ALL.iter().copied()
+            }
         }
     };
 }
@@ -123,7 +128,8 @@ impl PadId {
         self.0 as usize
     }
 
-    pub(crate) fn all() -> impl Iterator<Item = Self> {
+    /// All eight, connected or not.
+    pub fn all() -> impl Iterator<Item = Self> {
         (0..Self::COUNT as u8).map(Self)
     }
 }
@@ -145,6 +151,12 @@ const PER_DEVICE: usize = 32;
 
 impl Button {
     pub(crate) const COUNT: usize = Key::COUNT + (1 + PadId::COUNT) * PER_DEVICE;
+
+    /// Every [named key](Key::all), every mouse button, and every button of each gamepad.
+    pub fn all() -> impl Iterator<Item = Self> {
+        let pads = PadId::all().flat_map(|pad| PadButton::all().map(move |it| Self::Pad(pad, it)));
+        Key::all().map(Self::Key).chain(MouseButton::all().map(Self::Mouse)).chain(pads)
+    }
 
     /// Keys come first, then the mouse, then each pad. Replays store these numbers.
     pub(crate) fn index(self) -> usize {
@@ -190,7 +202,10 @@ impl From<(PadId, PadButton)> for Button {
 /// |---|---|
 /// | A [`Key`], a [`MouseButton`] or a [`Button`] | That button |
 /// | A [`PadButton`] | That button of any gamepad |
-/// | An array, slice or pair of controls | Any of them: `([Key::LEFT, Key::A], PadButton::Left)` |
+/// | A [`PadId`] and a [`PadButton`], as a pair | That button of that gamepad |
+/// | An array, slice, `Vec` or pair of controls | Any of them: `([Key::LEFT, Key::A], PadButton::Left)` |
+/// | An `Option` of a control | That control; `None` is never down |
+/// | A reference to a control | That control |
 ///
 /// This trait is sealed.
 pub trait Control: sealed::Buttons {}
@@ -228,7 +243,31 @@ pub(super) mod sealed {
         }
     }
 
-    impl<C: Buttons> Buttons for &[C] {
+    impl Buttons for (PadId, PadButton) {
+        fn buttons(&self) -> impl Iterator<Item = Button> {
+            std::iter::once(Button::from(*self))
+        }
+    }
+
+    impl<C: Buttons + ?Sized> Buttons for &C {
+        fn buttons(&self) -> impl Iterator<Item = Button> {
+            C::buttons(self)
+        }
+    }
+
+    impl<C: Buttons> Buttons for Option<C> {
+        fn buttons(&self) -> impl Iterator<Item = Button> {
+            self.iter().flat_map(C::buttons)
+        }
+    }
+
+    impl<C: Buttons> Buttons for Vec<C> {
+        fn buttons(&self) -> impl Iterator<Item = Button> {
+            self.iter().flat_map(C::buttons)
+        }
+    }
+
+    impl<C: Buttons> Buttons for [C] {
         fn buttons(&self) -> impl Iterator<Item = Button> {
             self.iter().flat_map(C::buttons)
         }

@@ -29,13 +29,26 @@ macro_rules! named_keys {
                 #[doc = concat!("Where a US keyboard has `", stringify!($name), "`.")]
                 pub const $name: Self = Self($code);
             )*
+
+            /// Every key that has a constant here, in the order of their codes.
+            pub fn all() -> impl Iterator<Item = Self> {
+                [$(Self::$name,)*].into_iter()
+            }
+
+            /// The name of the key's constant, if it has one.
+            pub(super) fn constant_name(self) -> Option<&'static str> {
+                match self.0 {
+                    $($code => Some(stringify!($name)),)*
+                    _ => None,
+                }
+            }
         }
 
         impl fmt::Debug for Key {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                match self.0 {
-                    $($code => f.write_str(stringify!($name)),)*
-                    code => write!(f, "Key({code})"),
+                match self.constant_name() {
+                    Some(name) => f.write_str(name),
+                    None => write!(f, "Key({})", self.0),
                 }
             }
         }

@@ -3,6 +3,7 @@
 mod added_timers;
 mod animation;
 mod app;
+mod bindings;
 mod builder;
 mod catch_up;
 mod cursor;
