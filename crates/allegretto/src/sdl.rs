@@ -18,8 +18,16 @@
 
 mod audio;
 mod backend;
+mod devices;
 mod gamepads;
+mod keyboard;
+mod main_window;
+mod mouse;
 mod overlay;
+mod raw;
+mod stamps;
+mod system;
+mod waking;
 mod window;
 
 /// The version of the `sdl2` crate that this module is built on. It stays 0.39: support for another
@@ -28,6 +36,7 @@ pub use sdl2;
 
 pub use audio::FollowClock;
 pub use backend::SdlBackend;
+pub use devices::Devices;
 pub use overlay::draw_overlay;
 pub use window::{Window, WindowOptions};
 

@@ -3,9 +3,11 @@
 use std::process::{Command, Stdio};
 
 use x11rb::connection::Connection;
+use x11rb::protocol::screensaver::{self, ConnectionExt as _};
 use x11rb::protocol::xfixes::ConnectionExt as _;
 use x11rb::protocol::xproto::{
-    AtomEnum, ClientMessageEvent, ConnectionExt as _, CreateWindowAux, EventMask, WindowClass,
+    AtomEnum, Blanking, ClientMessageEvent, ConnectionExt as _, CreateWindowAux, EventMask,
+    Exposures, WindowClass,
 };
 use x11rb::rust_connection::RustConnection;
 
@@ -110,6 +112,26 @@ impl Desktop {
     pub fn is_cursor_visible(&self) -> bool {
         let cursor = self.x.xfixes_get_cursor_image().expect(CONNECTED).reply().expect(CONNECTED);
         cursor.cursor_image.iter().any(|argb| argb >> 24 != 0)
+    }
+
+    /// Changes the keyboard's layout to one that XKB names, such as `"de"`.
+    #[track_caller]
+    pub fn set_layout(&self, layout: &str) {
+        // The keyboard that xdotool types on gets its layout when it is first used.
+        self.xdotool("key Shift_L");
+        self.spawn(Command::new("setxkbmap").arg(layout)).finish();
+    }
+
+    /// Makes the X server start its screensaver after this many seconds without input.
+    pub fn set_screensaver_delay(&self, seconds: i16) {
+        let request = self.x.set_screen_saver(seconds, 0, Blanking::DEFAULT, Exposures::DEFAULT);
+        request.expect(CONNECTED).check().expect(CONNECTED);
+    }
+
+    /// Whether the X server's screensaver has started.
+    pub fn is_screensaver_on(&self) -> bool {
+        let info = self.x.screensaver_query_info(self.root).expect(CONNECTED).reply();
+        info.expect("Xvfb has a screensaver").state == u8::from(screensaver::State::ON)
     }
 
     pub(crate) fn atom(&self, name: &str) -> u32 {

@@ -37,6 +37,8 @@ pub(crate) struct Outside {
     start: Time,
     limits: Limits,
     backend: Box<dyn Backend>,
+    /// Whether the backend said, after the last pump, that it wakes the loop.
+    backend_wakes: bool,
     display_period: Option<Period>,
     next_display_look: Time,
     pub(super) input: Inbox,
@@ -67,6 +69,7 @@ impl Outside {
             limits,
             display_period: believable_period(&*backend),
             backend,
+            backend_wakes: false,
             input: Inbox::new::<T>(),
             cursor: Cursor::default(),
             handle,
@@ -101,7 +104,8 @@ impl Outside {
         self.display_period
     }
 
-    /// Pumps the backend, and says whether there is anything to act on.
+    /// Pumps the backend, and says whether there is anything to act on. That includes a backend which
+    /// has begun or ceased to wake the loop, since the wait must then be planned anew.
     pub(super) fn look(&mut self) -> bool {
         if self.last_look >= self.next_display_look {
             self.display_period = believable_period(&*self.backend);
@@ -112,7 +116,8 @@ impl Outside {
         if self.quit_watch.look(self.last_look) {
             self.handle.quit();
         }
-        self.has_news()
+        let wakes = matches!(self.backend.next_input(), NextInput::Wakes { .. });
+        std::mem::replace(&mut self.backend_wakes, wakes) != wakes || self.has_news()
     }
 
     /// A backend that wakes the loop does so only for what comes after a pump. Before that, drawing

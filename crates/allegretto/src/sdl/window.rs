@@ -69,9 +69,10 @@ impl WindowOptions {
 }
 
 impl Window {
-    /// The window's input, for [`Builder::build`](crate::Builder::build). There can be one at a time.
+    /// The window's input, for [`Builder::build`](crate::Builder::build). There can be one at a time,
+    /// and this window is its [main one](SdlBackend::main_window).
     pub fn backend(&self) -> Result<SdlBackend, SdlError> {
-        SdlBackend::new(&self.sdl)
+        Ok(SdlBackend::new(&self.sdl)?.main_window(self.canvas.window()))
     }
 }
 

@@ -3,19 +3,24 @@
 use std::process::Command;
 
 use allegretto::*;
+use test_desktop::Desktop;
 
-use crate::program::program;
+use crate::program::{assert_passes, program};
 use crate::raw_sdl::VirtualPad;
-use crate::window::{open, run_alone};
+use crate::window::{TITLE, open, options, run_alone};
 
 /// A program that runs `test` in a focused window, and sees no real gamepad.
 fn with_pads(test: impl FnOnce(&mut Runtime)) -> Command {
     program(|| {
-        sdl::sdl2::hint::set("SDL_GAMECONTROLLER_IGNORE_DEVICES_EXCEPT", "0x0000/0x0000");
+        ignore_real_pads();
         let (_window, mut runtime) = open(Runtime::builder());
         while next_input(&mut runtime) != InputEvent::FocusGained {}
         test(&mut runtime);
     })
+}
+
+fn ignore_real_pads() {
+    sdl::sdl2::hint::set("SDL_GAMECONTROLLER_IGNORE_DEVICES_EXCEPT", "0x0000/0x0000");
 }
 
 fn next_input(runtime: &mut Runtime) -> InputEvent {
@@ -92,5 +97,86 @@ fn unplugging_releases_what_the_pad_held_and_frees_its_number() {
         assert_eq!(next_input(runtime), InputEvent::PadDisconnected(pad));
         assert!(runtime.wait_for(GAME).unwrap().input.held(Button::Pad(other, PadButton::South)));
         plug_in(runtime, 0);
+    }));
+}
+
+/// Takes the focus from the program when it prints `leave`, and gives it back at `return`.
+fn run_with_a_trip_to_the_background(mut program: Command) {
+    let desktop = Desktop::start();
+    let mut game = desktop.spawn(&mut program);
+    let window = desktop.window(TITLE);
+    game.wait_for_line("leave");
+    desktop.focus_elsewhere();
+    game.wait_for_line("return");
+    window.focus();
+    assert_passes(game);
+}
+
+#[test]
+fn after_a_trip_to_the_background_a_pad_is_as_the_player_holds_it_with_no_press() {
+    use PadButton::{East, North, South};
+    run_with_a_trip_to_the_background(with_pads(|runtime| {
+        let (device, _) = plug_in(runtime, 0);
+        device.set_axis(c"righttrigger", i16::MAX);
+        [c"a", c"y"].into_iter().for_each(|name| device.set_button(name, true));
+        while !runtime.wait_for(GAME).unwrap().input.held(North) {}
+        println!("leave");
+        while next_input(runtime) != InputEvent::FocusLost {}
+
+        device.set_button(c"y", false);
+        device.set_button(c"b", true);
+        device.set_axis(c"leftx", -20_000);
+        runtime.poll().unwrap();
+        println!("return");
+        assert_eq!(next_input(runtime), InputEvent::FocusGained);
+        let input = runtime.wait_for(GAME).unwrap().input;
+        assert_eq!(
+            [PadAxis::RightTrigger, PadAxis::LeftX].map(|axis| input.axis(axis)),
+            [32_767, -20_000]
+        );
+        assert_eq!([South, East, North].map(|button| input.held(button)), [true, true, false]);
+        assert_eq!(input.pressed_buttons().count(), 0);
+    }));
+}
+
+#[test]
+fn a_game_that_asks_sdl_for_gamepads_in_the_background_gets_them() {
+    run_with_a_trip_to_the_background(with_pads(|runtime| {
+        sdl::sdl2::hint::set("SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS", "1");
+        let (device, pad) = plug_in(runtime, 0);
+        device.set_button(c"a", true);
+        while next_input(runtime) != InputEvent::Pressed((pad, PadButton::South).into()) {}
+        println!("leave");
+        while next_input(runtime) != InputEvent::FocusLost {}
+        assert_eq!(next_input(runtime), InputEvent::Held((pad, PadButton::South).into()));
+        device.set_button(c"b", true);
+        assert_eq!(next_input(runtime), InputEvent::Pressed((pad, PadButton::East).into()));
+        println!("return");
+        while next_input(runtime) != InputEvent::FocusGained {}
+    }));
+}
+
+#[test]
+fn a_pad_has_sdls_controller_behind_it_until_it_is_unplugged() {
+    run_alone(program(|| {
+        ignore_real_pads();
+        let window = options().open().unwrap();
+        let backend = window.backend().unwrap();
+        let devices = backend.devices();
+        let runtime = &mut Runtime::builder().build(backend).unwrap();
+        while next_input(runtime) != InputEvent::FocusGained {}
+        let instance = |pad| devices.controller(pad).map(|controller| controller.instance_id());
+
+        let [(first, pad), (second, other)] = [0, 1].map(|index| plug_in(runtime, index));
+        assert_eq!(
+            [pad, other].map(instance),
+            [first.instance_id(), second.instance_id()].map(Some)
+        );
+        drop(first);
+        assert_eq!(next_input(runtime), InputEvent::PadDisconnected(pad));
+        assert_eq!([pad, other].map(instance), [None, Some(second.instance_id())]);
+        // Dropping those controllers has closed nothing.
+        second.set_button(c"a", true);
+        assert_eq!(next_input(runtime), InputEvent::Pressed((other, PadButton::South).into()));
     }));
 }

@@ -11,8 +11,16 @@ mod signals;
 #[cfg(feature = "sdl2")]
 mod audio;
 #[cfg(feature = "sdl2")]
+mod focus;
+#[cfg(feature = "sdl2")]
 mod gamepads;
 #[cfg(feature = "sdl2")]
+mod presses;
+#[cfg(feature = "sdl2")]
 mod raw_sdl;
+#[cfg(feature = "sdl2")]
+mod several_windows;
+#[cfg(all(feature = "sdl2", target_os = "linux"))]
+mod waking;
 #[cfg(feature = "sdl2")]
 mod window;

@@ -28,6 +28,12 @@ impl VirtualPad {
         assert_eq!(result, 0);
     }
 
+    /// The number that SDL's events have for it.
+    pub(crate) fn instance_id(&self) -> u32 {
+        // SAFETY: The joystick is open.
+        unsafe { sys::SDL_JoystickInstanceID(self.0) as u32 }
+    }
+
     /// `name` is as in SDL's mappings, such as `c"leftx"`.
     pub(crate) fn set_axis(&self, name: &std::ffi::CStr, value: i16) {
         // SAFETY: The joystick is open, and the name ends in a zero.
@@ -64,6 +70,12 @@ pub(crate) fn push_unknown_type(kind: u32) {
 pub(crate) fn push_key_down(scancode: u32) {
     // The type, the time, the window, the state and the scancode.
     push(&[SDL_KEYDOWN as u32, 0, 0, 1, scancode]);
+}
+
+/// A turn of the wheel away from the player, with the whole notches that it completes.
+pub(crate) fn push_wheel(precise: f32, whole: u32) {
+    // The type, the time, the window, the mouse, x and y, the direction, and x and y precisely.
+    push(&[SDL_MOUSEWHEEL as u32, 0, 0, 0, 0, whole, 0, 0, precise.to_bits()]);
 }
 
 /// Text that is not UTF-8.

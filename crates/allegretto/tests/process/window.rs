@@ -17,9 +17,9 @@ use crate::program::{assert_passes, narrate, program};
 use crate::raw_sdl;
 use crate::signals::assert_signals;
 
-const TITLE: &str = "Under test";
+pub(crate) const TITLE: &str = "Under test";
 
-fn options() -> WindowOptions {
+pub(crate) fn options() -> WindowOptions {
     WindowOptions::new(TITLE, 320, 200)
 }
 
@@ -30,7 +30,7 @@ pub(crate) fn open<T: Send + 'static>(builder: Builder<T>) -> (sdl::Window, Runt
 }
 
 /// A program that prints its events, and lets `each_wait` act on them.
-fn narrator(builder: Builder, each_wait: impl FnMut(&mut Runtime, &[Event])) -> Command {
+pub(crate) fn narrator(builder: Builder, each_wait: impl FnMut(&mut Runtime, &[Event])) -> Command {
     program(|| {
         let (_window, mut runtime) = open(builder);
         narrate(&mut runtime, each_wait);
@@ -38,7 +38,7 @@ fn narrator(builder: Builder, each_wait: impl FnMut(&mut Runtime, &[Event])) -> 
 }
 
 /// Lets `player` at the program's window, and closes that. Gives all that the program printed.
-fn play(
+pub(crate) fn play(
     mut program: Command,
     player: impl FnOnce(&Desktop, Window<'_>, &mut Process),
 ) -> Vec<String> {
@@ -58,11 +58,11 @@ pub(crate) fn run_alone(mut program: Command) {
     assert_passes(desktop.spawn(&mut program));
 }
 
-fn is_press(events: &[Event], key: Key) -> bool {
+pub(crate) fn is_press(events: &[Event], key: Key) -> bool {
     events.contains(&Event::Input(InputEvent::Pressed(key.into())))
 }
 
-fn count(lines: &[String], text: &str) -> usize {
+pub(crate) fn count(lines: &[String], text: &str) -> usize {
     lines.iter().filter(|line| line.contains(text)).count()
 }
 
