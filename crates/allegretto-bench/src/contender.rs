@@ -32,7 +32,11 @@ pub(crate) enum Contender {
     Keys,
     /// The same with every timer at 1 Hz, so that no tick helps a key along.
     KeysBetweenTicks,
+    /// The same as `Keys`, with frames that take 16 ms.
+    KeysInSlowFrames,
     AllegroKeys,
+    /// Our runtime in a window, event-driven, while nothing happens.
+    Idle,
     /// Our runtime in a window that has lost the focus.
     Background,
     /// This many timers on our queue.
@@ -78,8 +82,10 @@ impl Contender {
     /// `None` for a contender with no window.
     pub(crate) fn player(self) -> Option<Player> {
         match self {
-            Self::Window(_) | Self::PushEvent(_) => Some(Player::Watches),
-            Self::Keys | Self::KeysBetweenTicks | Self::AllegroKeys => Some(Player::Types),
+            Self::Window(_) | Self::PushEvent(_) | Self::Idle => Some(Player::Watches),
+            Self::Keys | Self::KeysBetweenTicks | Self::KeysInSlowFrames | Self::AllegroKeys => {
+                Some(Player::Types)
+            }
             Self::CountedWindow => Some(Player::TypesAndPoints),
             Self::Background => Some(Player::Leaves),
             _ => None,
@@ -123,6 +129,8 @@ impl fmt::Display for Contender {
             Self::PushEvent(pad) => ("SDL_PushEvent", pad.detail()),
             Self::Keys | Self::Background | Self::CountedWindow => ("Our window", None),
             Self::KeysBetweenTicks => ("Our window", Some("timers at 1 Hz".into())),
+            Self::KeysInSlowFrames => ("Our window", Some("frames of 16 ms".into())),
+            Self::Idle => ("Our window", Some("event-driven and idle".into())),
             Self::Crowd(size) => ("Our queue", Some(timers(size))),
             Self::AllegroCrowd(size) => ("Allegro", Some(timers(size))),
             Self::TokioCrowd(size) => ("tokio", Some(timers(size))),

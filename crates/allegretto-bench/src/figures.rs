@@ -62,8 +62,13 @@ fn keys(sample: &Sample) -> Figures {
     };
     let mut figures = Figures::from([
         (Metric::KeyLatency, latency.median()),
+        (Metric::KeyP99, latency.p99()),
         (Metric::WorstKeyLatency, latency.highest()),
     ]);
+    if !sample.press_times.is_empty() {
+        let errors = Distribution::new(since_sent(&sample.press_times).into_iter().map(f64::abs));
+        figures.extend(errors.map(|errors| (Metric::PressTimeError, errors.p90())));
+    }
     let metrics = [Metric::KeysInGameTick, Metric::KeysInMenuTick];
     for (metric, deadlines) in metrics.into_iter().zip(sample.keys_unseen_until.iter().flatten()) {
         // A press was in time unless a tick due over 1 ms after it went without it.
@@ -132,7 +137,15 @@ mod tests {
             keys_unseen_until: Some([vec![0, 25 * MS], vec![16 * MS, 24 * MS]]),
             ..Sample::default()
         });
-        assert_eq!(Vec::from_iter(figures.into_values()), [3.0, 4.0, 100.0, 50.0]);
+        assert_eq!(Vec::from_iter(figures.into_values()), [3.0, 4.0, 4.0, 100.0, 50.0]);
+    }
+
+    #[test]
+    fn a_press_time_is_as_wrong_when_it_is_early_as_when_it_is_late() {
+        let keys_sent = vec![10 * MS, 20 * MS];
+        let figures =
+            keys(&Sample { keys_sent, press_times: vec![7 * MS, 21 * MS], ..Sample::default() });
+        assert_eq!(figures[&Metric::PressTimeError], 3.0);
     }
 
     #[test]

@@ -10,7 +10,10 @@ pub(crate) enum Metric {
     RawP99,
     P99,
     KeyLatency,
+    KeyP99,
     WorstKeyLatency,
+    /// How far a press's own time is from when it was sent, in nine presses of ten.
+    PressTimeError,
     /// The share of presses that reached the first game tick due over 1 ms after them.
     KeysInGameTick,
     KeysInMenuTick,
@@ -47,6 +50,8 @@ impl Metric {
             Self::RawP99 => ("p99, raw", "µs"),
             Self::P99 => ("Jitter, p99", "µs"),
             Self::KeyLatency => ("Key latency", "ms"),
+            Self::KeyP99 => ("Key latency, p99", "ms"),
+            Self::PressTimeError => ("Error of press time, p90", "ms"),
             Self::WorstKeyLatency => ("Slowest key", "ms"),
             Self::KeysInGameTick => ("Keys in time for game", "%"),
             Self::KeysInMenuTick => ("Keys in time for menu", "%"),

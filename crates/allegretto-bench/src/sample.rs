@@ -30,6 +30,8 @@ pub(crate) struct Sample {
     pub(crate) keys_sent: Vec<u64>,
     /// When the loop held each key press.
     pub(crate) keys_held: Vec<u64>,
+    /// When each key press says that it happened.
+    pub(crate) press_times: Vec<u64>,
     /// For the game and menu timers, and each press: the deadline of the last tick without it.
     pub(crate) keys_unseen_until: Option<[Vec<u64>; 2]>,
 }

@@ -25,6 +25,11 @@ impl Distribution {
         self.0[(self.0.len() - 1) / 2].midpoint(self.0[self.0.len() / 2])
     }
 
+    /// The lowest value that 90% of the values do not exceed.
+    pub(crate) fn p90(&self) -> f64 {
+        self.0[(self.0.len() * 90).div_ceil(100) - 1]
+    }
+
     /// The lowest value that 99% of the values do not exceed.
     pub(crate) fn p99(&self) -> f64 {
         self.0[(self.0.len() * 99).div_ceil(100) - 1]

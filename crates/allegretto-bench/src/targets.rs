@@ -14,7 +14,7 @@ pub(crate) fn targets(workload: Workload) -> Vec<Target> {
         Workload::Standard | Workload::Busy => {
             [queue(), runtime(Runtime(Tuning::Default))].concat()
         }
-        Workload::Window => [Pad::Absent, Pad::Open].map(Window).map(runtime).concat(),
+        Workload::Window => [window(Pad::Absent), window(Pad::Open), idle()].concat(),
         Workload::Keys => keys(),
         Workload::Background => vec![must(Background, Cpu, Under, Fixed(0.2))],
         Workload::TenThousand => ten_thousand(),
@@ -45,13 +45,34 @@ fn runtime(ours: Contender) -> Vec<Target> {
     ]
 }
 
+fn window(pad: Pad) -> Vec<Target> {
+    let mut targets = runtime(Window(pad));
+    targets.extend([
+        must(Window(pad), RawP99, Under, that_of(PushEvent(pad))),
+        push(Window(pad), RawP99, AtMost, that_of(Runtime(Tuning::Default))),
+    ]);
+    targets
+}
+
+/// Every wake-up of any thread is a context switch.
+fn idle() -> Vec<Target> {
+    vec![must(Idle, Switches, AtMost, Fixed(15.0)), push(Idle, Switches, AtMost, Fixed(2.0))]
+}
+
 fn keys() -> Vec<Target> {
     vec![
         must(Keys, KeysInGameTick, AtLeast, Fixed(99.0)),
         must(Keys, KeysInMenuTick, AtLeast, Fixed(99.0)),
         must(Keys, WorstKeyLatency, AtMost, Fixed(10.0)),
         must(KeysBetweenTicks, WorstKeyLatency, AtMost, Fixed(10.0)),
-        push(Keys, KeyLatency, AtMost, that_of(AllegroKeys)),
+        must(Keys, KeyLatency, AtMost, Times(AllegroKeys, 2.0)),
+        must(KeysBetweenTicks, KeyLatency, AtMost, Times(AllegroKeys, 2.0)),
+        must(Keys, KeyP99, AtMost, Fixed(1.0)),
+        must(KeysBetweenTicks, KeyP99, AtMost, Fixed(1.0)),
+        must(KeysInSlowFrames, PressTimeError, AtMost, Fixed(2.0)),
+        push(Keys, KeyLatency, Under, that_of(AllegroKeys)),
+        push(Keys, KeyP99, Under, that_of(AllegroKeys)),
+        push(KeysInSlowFrames, PressTimeError, AtMost, Fixed(0.5)),
     ]
 }
 

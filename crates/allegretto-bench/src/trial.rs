@@ -60,6 +60,8 @@ impl Trial {
             Contender::PushEvent(pad) => window::push_event(standard(), pad),
             Contender::Keys => window::keys(standard()),
             Contender::KeysBetweenTicks => window::keys_between_ticks(self),
+            Contender::KeysInSlowFrames => window::keys_in_slow_frames(standard()),
+            Contender::Idle => window::idle(self),
             Contender::Background => window::background(standard()),
             Contender::Crowd(size) => crowd::ours(self, size),
             Contender::TokioCrowd(size) => crowd::tokio(self, size),

@@ -81,10 +81,12 @@ impl Workload {
                 Window(Pad::Open),
                 PushEvent(Pad::Absent),
                 PushEvent(Pad::Open),
+                Idle,
+                Runtime(Tuning::Default),
                 Allegro,
                 SpinSleep,
             ],
-            Self::Keys => &[Keys, KeysBetweenTicks, AllegroKeys],
+            Self::Keys => &[Keys, KeysBetweenTicks, KeysInSlowFrames, AllegroKeys],
             Self::Background => &[Background],
             Self::TenThousand => &[Crowd(10_000), AllegroCrowd(10_000)],
             Self::HundredThousand => {

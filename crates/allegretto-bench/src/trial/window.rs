@@ -6,10 +6,13 @@ use std::{ptr, thread};
 
 use allegretto::sdl::sdl2::event::{Event as SdlEvent, EventSender, EventType, WindowEvent};
 use allegretto::sdl::{Window, WindowOptions};
-use allegretto::{Builder, Event, GAME, InputEvent, Key, MENU, Period, Runtime, SECOND};
+use allegretto::{
+    Builder, Event, GAME, InputEvent, Key, MENU, MOUSE_IDLE, Pacing, Period, Runtime, SECOND,
+};
 use anyhow::{Result, anyhow, ensure};
 
-use super::ours::{Held, play};
+use super::meter::Meter;
+use super::ours::{Held, period, play};
 use super::peers::{deadlines, sharpen_sleep, sleep_until};
 use super::stopwatch::Stopwatch;
 use super::{Trial, now, raw};
@@ -70,6 +73,45 @@ pub(super) fn keys_between_ticks(trial: Trial) -> Result<Sample> {
     let sample = take_keys(builder, Stopwatch::new(trial, &[Duration::from_secs(1); 4]))?;
     // The last presses come after the last tick.
     Ok(Sample { keys_unseen_until: None, ..sample })
+}
+
+pub(super) fn keys_in_slow_frames(mut stopwatch: Stopwatch) -> Result<Sample> {
+    let (_window, mut runtime) = focused(Runtime::builder())?;
+    let (mut keys_held, mut presses) = (Vec::new(), Vec::new());
+    // When the timers started, by the system's clock. A wait ends just after the time that it gives.
+    let mut start = u64::MAX;
+    stopwatch.start();
+    while stopwatch.is_running() {
+        runtime.wait()?;
+        start = start.min(now() - runtime.elapsed().as_nanos() as u64);
+        while let Some(event) = runtime.next_event() {
+            keys_held.extend(matches!(event, Event::Input(InputEvent::Pressed(_))).then(now));
+        }
+        while let Some(step) = runtime.take(GAME) {
+            presses.extend(step.input.each_press(Key::SPACE));
+        }
+        if runtime.take_frame().is_some() {
+            thread::sleep(Duration::from_millis(16));
+        }
+    }
+    let press_times = presses.iter().map(|press| start + press.time.as_nanos() as u64).collect();
+    Ok(Sample { keys_held, press_times, ..stopwatch.finish() })
+}
+
+/// The wake-up that ends the run counts too, so the run is three times as long as others.
+pub(super) fn idle(trial: Trial) -> Result<Sample> {
+    let (_window, mut runtime) = focused(Runtime::builder().pacing(Pacing::EventDriven))?;
+    Stopwatch::new(trial, &[]).start();
+    runtime.wait_for(MOUSE_IDLE)?;
+    let timer = runtime.timer(MOUSE_IDLE);
+    timer.set_period(period(3 * trial.length));
+    timer.restart();
+
+    let (meter, mut sample) = (Meter::start(), Sample::default());
+    runtime.wait_for(MOUSE_IDLE)?;
+    meter.stop(&mut sample);
+    ensure!(!runtime.is_paused(), "the window lost the focus during the run");
+    Ok(sample)
 }
 
 /// Checks that keys and the mouse were in use, and allocates nothing for it.
