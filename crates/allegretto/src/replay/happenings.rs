@@ -89,8 +89,8 @@ fn describe(record: Record, names: &mut BTreeMap<TimerId, String>) -> Option<Des
 
 fn describe_input(event: InputEvent) -> String {
     match event {
-        InputEvent::Pressed(button) => format!("pressed {button:?}"),
-        InputEvent::Released(button) => format!("released {button:?}"),
+        InputEvent::Pressed(button) => format!("pressed {button}"),
+        InputEvent::Released(button) => format!("released {button}"),
         InputEvent::MouseMoved { position: (x, y), .. } => format!("mouse at {x}, {y}"),
         other => format!("{other:?}"),
     }

@@ -18,7 +18,7 @@ impl<T> Runtime<T> {
             period: row.timer.period(),
             achieved_hz: row.step_rate.hz(now),
             account: row.flag.account(),
-            ignored: 0,
+            ignored: row.flag.ignored(),
             lateness: row.lateness.percentiles(),
         });
         let mut report = Report {

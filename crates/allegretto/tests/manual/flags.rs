@@ -114,3 +114,24 @@ fn a_stopped_timer_gives_no_steps_and_resumes_in_phase() {
     runtime.timer(SECOND).resume();
     assert_eq!(Seen::until(&mut runtime, ms(6400)).times(SECOND), [secs(6)]);
 }
+
+#[test]
+fn ticks_that_no_screen_takes_are_told_apart_from_those_missed_by_falling_behind() {
+    let missed_and_ignored = |runtime: &Runtime| {
+        let game = runtime.report().timer(GAME).cloned().unwrap();
+        (game.account.missed, game.ignored)
+    };
+    let mut runtime = idle();
+    ignore_until(&mut runtime, secs(1));
+    assert_eq!(missed_and_ignored(&runtime), (35, 35));
+    runtime.discard(GAME);
+    assert_eq!(steps_after_stall(&mut runtime, secs(1)).len(), 5);
+    assert_eq!(missed_and_ignored(&runtime), (70, 35));
+    // A game that takes fewer steps than come is falling behind too.
+    for _ in 0..10 {
+        runtime.clock().stall(ms(50));
+        runtime.wait().unwrap();
+        runtime.take(GAME).unwrap();
+    }
+    assert_eq!(missed_and_ignored(&runtime), (76, 35));
+}
