@@ -5,13 +5,18 @@
 
 #![no_main]
 
+use std::collections::BTreeMap;
 use std::io::Cursor;
+use std::time::Duration;
 
-use allegretto::{Clock, Headless, PadAxis, Replay, Runtime, Stop};
+use allegretto::{Clock, Headless, Key, PadAxis, Period, Replay, Runtime, Script, Stop};
 use libfuzzer_sys::{fuzz_mutator, fuzz_target, fuzzer_mutate};
 use serde_json::Value;
 
-const START: &[u8] = b"\x89allegretto\r\n\x1a\x01\0";
+/// What JSON cannot hold, and so is read as RON.
+type Exact = (Vec<Option<Option<f32>>>, u128, BTreeMap<(u8, char), String>);
+
+const START: &[u8] = b"\x89allegretto\r\n\x1a\x02\0";
 const HEADER: &str = concat!(
     r#"{"game":null,"timers":["#,
     r#"{"name":"game","rate":"40","backlog":5,"on_game_clock":true,"one_shot":false},"#,
@@ -27,12 +32,19 @@ fuzz_target!(|bytes: &[u8]| {
     let file = if bytes.starts_with(&START[..4]) { bytes.to_vec() } else { wrap(bytes) };
     let open = || Replay::from_reader("input", Cursor::new(file.clone()));
     let Ok(replay) = open() else { return };
+    let _ = (replay.header::<Value>(), replay.header::<Exact>());
     let _ = replay.summarize();
+    // The game makes the calls that the recording has, or it would diverge at the first.
+    let calls = open().unwrap().happenings().flatten().filter(|it| matches!(it.kind, "value" | "timer"));
+    let calls = Vec::from_iter(calls.map(|it| (it.time, it.kind, it.detail)));
 
     let builder = Runtime::builder().recorded_events::<Value>().clock(&Clock::manual());
-    let builder = builder.on_message(|_| {}).replay(open().unwrap());
-    if let Ok(mut runtime) = builder.build(Headless::new()) {
-        let _ = play(&mut runtime);
+    // Every other input is watched from a step on, by a viewer who soon leaves.
+    let replay = open().unwrap();
+    let replay = if bytes.len() % 2 == 0 { replay } else { replay.watch_from_step(3) };
+    let viewer = Headless::scripted(Script::new().wait(Duration::from_secs(1)).quit());
+    if let Ok(mut runtime) = builder.on_message(|_| {}).replay(replay).build(viewer) {
+        let _ = play(&mut runtime, &calls);
         let report = runtime.report();
         assert!(report.timers.iter().all(|timer| timer.account.is_balanced()), "{report}");
         let _ = (report.to_json(), runtime.finish());
@@ -51,16 +63,27 @@ fuzz_mutator!(|bytes: &mut [u8], size: usize, max_size: usize, seed: u32| {
     }
 });
 
-fn play(runtime: &mut Runtime<Value>) -> Result<(), Stop> {
-    let names = Vec::from_iter(runtime.report().timers.into_iter().map(|timer| timer.name));
+fn play(runtime: &mut Runtime<Value>, calls: &[(Duration, &str, String)]) -> Result<(), Stop> {
+    let mut calls = calls.iter().peekable();
     loop {
         runtime.wait()?;
         while runtime.next_event().is_some() {}
-        for name in &names {
-            for step in std::iter::from_fn(|| runtime.take(name)).take(STEPS_PER_TURN) {
-                let _ = (step.input.axis(PadAxis::LeftX), step.input.pressed_buttons().count());
+        while let Some((_, kind, detail)) = calls.next_if(|call| call.0 <= runtime.elapsed()) {
+            match (*kind, detail.split_once(" added at ")) {
+                ("value", _) if detail.starts_with("([") => _ = runtime.recorded(Exact::default)?,
+                ("value", _) => _ = runtime.recorded(|| Value::Null)?,
+                (_, Some((name, _))) => _ = runtime.add_timer(name, Period::MAX),
+                (_, None) => _ = runtime.remove_timer(detail.trim_end_matches(" removed")),
             }
         }
+        for name in &Vec::from_iter(runtime.timers().map(|timer| timer.name().to_owned())) {
+            runtime.is_timer_running(name);
+            for step in std::iter::from_fn(|| runtime.take(name)).take(STEPS_PER_TURN) {
+                let _ = (step.input.axis(PadAxis::LeftX), step.input.pressed_buttons().count());
+                let _ = (step.input.press(Key::A), step.input.fine_wheel());
+            }
+        }
+        runtime.check_part("a", 0)?;
         runtime.check_state(0)?;
         let _ = (runtime.take_frame(), runtime.mouse_idle_time(), runtime.time_paused());
     }
@@ -85,7 +108,7 @@ fn wrap(bytes: &[u8]) -> Vec<u8> {
 
 /// The header and the first records of a real file, in the form that [`wrap`] takes.
 fn unwrap(file: &[u8]) -> Option<Vec<u8>> {
-    let mut rest = file.strip_prefix(START)?;
+    let mut rest = file.strip_prefix(&START[..14])?.get(2..)?;
     let mut block = || {
         let length = u32::from_le_bytes(*rest.first_chunk()?) as usize;
         let packed;

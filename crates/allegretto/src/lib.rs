@@ -28,11 +28,13 @@
 //! | Run a game's loop | [`Runtime`], [`Builder`], or [`App`] to let the library run it |
 //! | Let a window library or an executor own the loop | [`Runtime::next_wake`], [`Runtime::dispatch`] |
 //! | Open a window | The `sdl` module, with the default feature `sdl2` |
+//! | Draw smoothly, and with fresh input | [`Runtime::present`], [`FrameTiming`] |
+//! | Time cooldowns and countdowns | [`StepTimer`], [`Runtime::add_timer`] |
 //! | Read input | [`Step::input`], [`Runtime::next_event`] |
 //! | Pause, slow down and animate | [`Runtime::pause`], [`Runtime::game_clock`], [`Animation`] |
 //! | Work with other threads | [`Runtime::handle`], [`Runtime::event_source`] |
 //! | Change rates while the game runs | [`Tuning`], [`Runtime::report`] |
-//! | Record and replay a run | [`Builder::record`], [`Replay`] |
+//! | Record and replay a run | [`Builder::record`], [`Runtime::recorded`], [`Replay`] |
 //! | Test a loop | [`Builder::test`], [`Script`] |
 //! | Use timers and queues alone, as in Allegro | [`Clock`], [`Timer`], [`EventQueue`] |
 

@@ -213,10 +213,10 @@ impl<T> Runtime<T> {
         self.delivery.discard(timer, &mut self.timers);
     }
 
-    /// Runs `steps` game steps now, for seeking and rollback. No tick is used up and no time passes.
+    /// Runs `steps` game steps now, to skip ahead. No tick is used up and no time passes.
     ///
     /// They see what is held but no edges, and all but the last are marked as fast-forward. An abort
-    /// ends them early.
+    /// ends them early. They are new steps, so they cannot repeat earlier ones for a rollback.
     pub fn run_steps(&mut self, steps: u64, mut run: impl FnMut(Step)) {
         for left in (0..steps).rev() {
             if !self.may_deliver() || self.is_out_of_recorded_steps() {

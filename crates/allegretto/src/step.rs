@@ -62,7 +62,8 @@ pub struct Frame {
     /// How far the game timer is towards its next tick, from 0 to 1. Draw each thing this far from
     /// its previous place to its current one.
     pub blend: f32,
-    /// The real time since the previous frame, without any spent loading or in the background.
+    /// The real time since the previous frame, without any spent loading, in the background or before
+    /// the first wait. With smooth [timing](crate::FrameTiming) it is a whole number of refreshes.
     pub delta: Duration,
     /// The game time since the previous frame: zero in a pause, and less in slow motion.
     pub game_delta: Duration,
