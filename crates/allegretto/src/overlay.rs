@@ -11,6 +11,8 @@ use lines::{COLUMNS, Line, Tone};
 const CELL_WIDTH: u32 = 8;
 const CELL_HEIGHT: u32 = 10;
 const MARGIN: u32 = 6;
+/// Two pixels for each recent frame.
+const GRAPH_WIDTH: u32 = 480;
 const GRAPH_HEIGHT: u32 = 40;
 
 /// Red, green, blue and alpha.
@@ -100,7 +102,7 @@ impl Overlay {
 
     /// One bar a frame, with the median at half height.
     fn add_graph(&mut self, top: u32, times: impl Iterator<Item = Duration>, median: Duration) {
-        let width = self.width() - 2 * MARGIN;
+        let width = GRAPH_WIDTH;
         let (mut steady, mut slow) = (Vec::new(), Vec::new());
         for (x, time) in (MARGIN..MARGIN + width).step_by(2).zip(times) {
             let ratio = time.div_duration_f32(median.max(Duration::from_micros(1)));
@@ -113,20 +115,12 @@ impl Overlay {
         self.layers.extend(layers.map(|(tone, blocks)| (color(tone), blocks)));
     }
 
-    /// One block for each run of dots in a row of a character.
     fn add_text(&mut self, top: u32, lines: &[Line]) {
         for ((tone, text), y) in lines.iter().zip((top..).step_by(CELL_HEIGHT as usize)) {
             let mut blocks = Vec::new();
             let columns = (MARGIN..).step_by(CELL_WIDTH as usize).take(COLUMNS);
             for (character, x) in text.chars().zip(columns) {
-                for (mut dots, y) in glyph(character).into_iter().map(u32::from).zip(y..) {
-                    while dots != 0 {
-                        let start = dots.trailing_zeros();
-                        let width = (dots >> start).trailing_ones();
-                        blocks.push(Block { x: x + start, y, width, height: 1 });
-                        dots &= u32::MAX << (start + width);
-                    }
-                }
+                add_glyph(&mut blocks, glyph(character), x, y);
             }
             self.layers.push((color(*tone), blocks));
         }
@@ -139,6 +133,24 @@ fn color(tone: Tone) -> Rgba {
         Tone::Dim => [150, 150, 180, 255],
         Tone::Good => [120, 220, 140, 255],
         Tone::Bad => [255, 130, 110, 255],
+    }
+}
+
+/// One block for each run of dots, as tall as the rows below allow. Fewer blocks draw faster.
+fn add_glyph(blocks: &mut Vec<Block>, glyph: [u8; 8], x: u32, y: u32) {
+    let mut rows = glyph.map(u32::from);
+    for top in 0..rows.len() {
+        while rows[top] != 0 {
+            let start = rows[top].trailing_zeros();
+            let width = (rows[top] >> start).trailing_ones();
+            let (run, mut bottom) = (((1 << width) - 1) << start, top);
+            while bottom < rows.len() && rows[bottom] & run == run {
+                rows[bottom] &= !run;
+                bottom += 1;
+            }
+            let height = (bottom - top) as u32;
+            blocks.push(Block { x: x + start, y: y + top as u32, width, height });
+        }
     }
 }
 

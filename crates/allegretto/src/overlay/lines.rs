@@ -37,7 +37,7 @@ pub(super) fn timers(report: &Report) -> Vec<Line> {
     let heading = row(["timer", "wanted", "achieved", "late p50", "p99", "behind", "ignored"]);
     let mut lines = vec![(Tone::Dim, heading)];
     lines.extend(shown.iter().map(|timer| {
-        let (wanted, achieved) = (readable_rate(timer.period), achieved(timer.achieved_hz));
+        let (wanted, achieved) = (readable_rate(timer.period), achieved(timer));
         let [p50, p99] = [timer.lateness.p50, timer.lateness.p99].map(short);
         let [behind, ignored] = [behind(timer), timer.ignored].map(count);
         (Tone::Plain, row([&timer.name, &wanted, &achieved, &p50, &p99, &behind, &ignored]))
@@ -76,10 +76,11 @@ fn behind(timer: &TimerReport) -> u64 {
     timer.account.missed.saturating_sub(timer.ignored)
 }
 
-/// With the same number of places from frame to frame, so that it can be read as it changes.
-fn achieved(hz: f64) -> String {
+/// In Hz, with the same number of places in each frame. For a slow timer it is a period, as `wanted` is.
+fn achieved(timer: &TimerReport) -> String {
+    let hz = timer.achieved_hz;
     match Period::try_from_hz(hz) {
-        Ok(period) if hz < 0.5 => readable_rate(period),
+        Ok(period) if timer.period.as_hz() < 1.0 => readable_rate(period),
         _ => format!("{hz:.0$} Hz", if hz < 1000.0 { 2 } else { 0 }),
     }
 }
