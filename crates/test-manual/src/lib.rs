@@ -24,6 +24,7 @@ pages! {
     guarantees: "docs/guarantees.md",
     guide: "docs/guide.md",
     hosts: "docs/hosts.md",
+    input: "docs/input.md",
     performance: "docs/performance.md",
     platformer: "docs/platformer.md",
     replay: "docs/replay.md",

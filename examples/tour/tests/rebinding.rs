@@ -1,0 +1,62 @@
+//! The rebinding screen, played in a window.
+
+#![cfg(target_os = "linux")]
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use test_desktop::{Desktop, Process};
+
+/// The program, with its files under `folder`.
+fn rebinding(folder: &Path) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_rebinding"));
+    command.env("XDG_DATA_HOME", folder);
+    command
+}
+
+/// Types each key, and waits for the line that goes with it.
+fn play(desktop: &Desktop, mut game: Process, keys: &[(&str, &str)]) -> Vec<String> {
+    let window = desktop.window("Allegretto tour");
+    for (action, line) in keys {
+        desktop.xdotool(action);
+        game.wait_for_line(line);
+    }
+    window.close();
+    game.finish()
+}
+
+#[test]
+fn a_new_binding_works_at_once_and_in_the_next_run_and_has_the_layouts_label() {
+    let (desktop, folder) = (Desktop::start(), tempfile::tempdir().unwrap());
+    desktop.set_layout("de");
+    let start = || desktop.spawn(&mut rebinding(folder.path()));
+    let first = [
+        ("key y", "jumped with Z"),
+        ("key Up Return", "press a button for jump"),
+        ("key Escape", "jump is on Y, Pad 0 South"),
+        ("key Return", "press a button for jump"),
+        ("key space", "jump is on Space, Pad 0 South"),
+        ("key y space", "jumped with Space"),
+    ];
+    let lines = play(&desktop, start(), &first);
+    assert_eq!(lines.iter().filter(|line| line.contains("jumped")).count(), 2, "{lines:#?}");
+    play(&desktop, start(), &[("key space", "jumped with Space")]);
+}
+
+#[test]
+fn a_mistake_in_the_file_is_named_and_the_file_is_kept() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, text) =
+        (folder.path().join("Allegretto/tour/bindings.json"), r#"{"jump": ["spcae"]}"#);
+    fs::create_dir_all(path.parent().unwrap()).unwrap();
+    fs::write(&path, text).unwrap();
+    let output = rebinding(folder.path()).arg("1").output().unwrap();
+    let error = String::from_utf8_lossy(&output.stderr);
+    assert!(!output.status.success());
+    assert!(
+        error.contains("bindings.json") && error.contains(r#"did you mean "Space"? at line 1"#),
+        "{error}"
+    );
+    assert_eq!(fs::read_to_string(path).unwrap(), text);
+}
