@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::Parser;
+use clap::{ArgAction, Parser};
 use platformer::Level;
 
 const KEYS: &str = "\
@@ -34,8 +34,12 @@ pub(crate) struct Args {
     #[arg(long)]
     pub(super) headless: bool,
 
-    /// Wait for the display when showing a frame
-    #[arg(long)]
+    /// Wait for the display when showing a frame, which is the default
+    #[arg(long = "vsync", id = "with_vsync", overrides_with = "vsync")]
+    _with_vsync: bool,
+
+    /// Show a frame without waiting for the display
+    #[arg(long = "no-vsync", action = ArgAction::SetFalse)]
     pub(super) vsync: bool,
 
     /// Take rates from this file, and follow its changes

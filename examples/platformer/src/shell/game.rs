@@ -43,7 +43,7 @@ impl Game {
         let music = self.runtime.load(
             |progress| {
                 draw::loading(&mut output.picture, progress.phase, progress.index, progress.total);
-                output.present(None)
+                output.compose(None).map(|()| output.present())
             },
             |loading| {
                 let mut music = Vec::new();
@@ -95,7 +95,9 @@ impl Game {
         {
             draw::notice(&mut output.picture, message.text());
         }
-        output.present(self.overlay.then_some(&self.runtime))
+        output.compose(self.overlay.then_some(&self.runtime))?;
+        self.runtime.present(|| output.present());
+        Ok(())
     }
 
     pub(crate) fn play_cues(&mut self, world: &World) {

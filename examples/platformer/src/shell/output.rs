@@ -66,8 +66,8 @@ impl Output {
         }
     }
 
-    /// Shows the picture, under the overlay of a runtime if one is given.
-    pub(super) fn present(&mut self, overlay: Option<&Runtime>) -> Result<()> {
+    /// Puts the picture in the window, under the overlay of a runtime if one is given.
+    pub(super) fn compose(&mut self, overlay: Option<&Runtime>) -> Result<()> {
         let canvas = &mut self.window.canvas;
         self.texture.update(None, self.picture.bytes(), Picture::PITCH)?;
         canvas.set_draw_color(Color::BLACK);
@@ -76,7 +76,11 @@ impl Output {
         if let Some(runtime) = overlay {
             draw_overlay(canvas, runtime)?;
         }
-        canvas.present();
         Ok(())
+    }
+
+    /// Shows what was composed. With vsync, this waits for the display.
+    pub(super) fn present(&mut self) {
+        self.window.canvas.present();
     }
 }
