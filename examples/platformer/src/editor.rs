@@ -4,11 +4,15 @@ use crate::draw::palette::{CREAM, GOLD, INK, NAVY, Palette, RED, SLATE, WHITE};
 use crate::draw::picture::Rect;
 use crate::draw::{sprite, text::Pen, tiles};
 use crate::{Cell, Level, Picture, Tile};
+use std::collections::VecDeque;
 use std::time::Duration;
 
 /// The part of the picture that shows the level, between the status line and the palette.
 const CANVAS: Rect = Rect(0, 12, Picture::WIDTH, 176);
 const SWATCH: i32 = 26;
+
+/// How many strokes can be undone.
+const MAX_UNDO: usize = 200;
 
 /// A level being edited, with a brush and a scroll position.
 #[derive(Clone, Debug)]
@@ -18,6 +22,10 @@ pub struct Editor {
     /// The level's pixel at the picture's top left.
     corner: (i32, i32),
     status: String,
+    /// The level before each stroke, oldest first.
+    history: VecDeque<Level>,
+    /// Whether the next change belongs to the newest stroke in the history.
+    in_stroke: bool,
 }
 
 impl Editor {
@@ -25,7 +33,14 @@ impl Editor {
     pub fn new(level: Level) -> Self {
         let (x, y) = tiles::foot(level.start(), (0, 0));
         let status = level.name().to_owned();
-        let mut editor = Self { level, brush: Tile::Ground, corner: (0, 0), status };
+        let mut editor = Self {
+            level,
+            brush: Tile::Ground,
+            corner: (0, 0),
+            status,
+            history: VecDeque::new(),
+            in_stroke: false,
+        };
         editor.scroll(x - Picture::WIDTH / 2, y - Picture::HEIGHT / 2);
         editor
     }
@@ -52,12 +67,25 @@ impl Editor {
 
     /// Paints the cell at a position, and says whether that changed it. See [`Level::set`].
     pub fn paint(&mut self, x: i32, y: i32) -> bool {
-        self.cell_at(x, y).is_some_and(|cell| self.level.set(cell, self.brush))
+        self.put(x, y, self.brush)
     }
 
     /// Empties the cell at a position, and says whether that changed it. See [`Level::set`].
     pub fn erase(&mut self, x: i32, y: i32) -> bool {
-        self.cell_at(x, y).is_some_and(|cell| self.level.set(cell, Tile::Empty))
+        self.put(x, y, Tile::Empty)
+    }
+
+    /// Makes all the painting and erasing from here to the next call one stroke, for
+    /// [`undo`](Self::undo).
+    pub fn begin_stroke(&mut self) {
+        self.in_stroke = false;
+    }
+
+    /// Takes back the last stroke that changed anything, and says whether there was one. The last 200
+    /// are kept.
+    pub fn undo(&mut self) -> bool {
+        self.in_stroke = false;
+        self.history.pop_back().map(|level| self.level = level).is_some()
     }
 
     /// Moves the view right and down by so many pixels, as far as the level goes.
@@ -99,6 +127,19 @@ impl Editor {
         picture.fill(Rect(left - 6, 0, Picture::WIDTH, CANVAS.1), INK);
         pen.write(picture, left, 2, &name);
         self.draw_palette(picture, palette);
+    }
+
+    fn put(&mut self, x: i32, y: i32, tile: Tile) -> bool {
+        let before = (!self.in_stroke).then(|| self.level.clone());
+        let changed = self.cell_at(x, y).is_some_and(|cell| self.level.set(cell, tile));
+        if changed && let Some(before) = before {
+            if self.history.len() == MAX_UNDO {
+                self.history.pop_front();
+            }
+            self.history.push_back(before);
+            self.in_stroke = true;
+        }
+        changed
     }
 
     fn draw_grid(&self, picture: &mut Picture) {

@@ -11,7 +11,7 @@ use anyhow::Result;
 use clap::Parser;
 use platformer::{Level, World, draw};
 
-use shell::{Args, Game, Start, controls};
+use shell::{Args, Edition, Game, Start, controls};
 
 /// How long the banner shows after the goal.
 const CELEBRATION: Duration = Duration::from_secs(3);
@@ -32,6 +32,8 @@ fn play(game: &mut Game, level: &Level) -> Result<Option<World>> {
     let mut banner = Animation::new(game.runtime.game_clock(), Duration::from_millis(500))
         .easing(Easing::Overshoot);
     let mut celebrated = Duration::ZERO;
+    let can_restart = game.setup.edition >= Edition::Second;
+    let shows_controls = can_restart && Level::built_in(1).as_ref() == Some(level);
     // The press that chose this level is not a jump.
     game.runtime.discard(GAME);
 
@@ -39,6 +41,9 @@ fn play(game: &mut Game, level: &Level) -> Result<Option<World>> {
         game.wait()?;
 
         while let Some(step) = game.runtime.take(GAME) {
+            if can_restart && step.input.pressed(controls::RESTART) && !world.goal_reached() {
+                world = World::new(level);
+            }
             advance(&mut world, &step, &mut game.runtime)?;
             game.play_cues(&world);
             if world.goal_reached() {
@@ -61,6 +66,9 @@ fn play(game: &mut Game, level: &Level) -> Result<Option<World>> {
             draw::world(picture, &world, frame.blend);
             draw::hud(picture, &world, rates);
             draw::level_name(picture, &world);
+            if shows_controls {
+                draw::controls(picture, &world);
+            }
             if world.goal_reached() {
                 draw::level_clear(picture, &world, banner.value());
             }

@@ -23,5 +23,5 @@ pub(crate) use ending::ending;
 pub(crate) use game::Game;
 pub(crate) use launch::launch;
 pub(crate) use pause::{pause_menu, toggle_slow_motion};
-pub(crate) use setup::Start;
+pub(crate) use setup::{Edition, Start};
 pub(crate) use title::title;

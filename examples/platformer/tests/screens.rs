@@ -41,6 +41,31 @@ fn the_editor_paints_and_erases_under_the_pointer_after_scrolling() {
 }
 
 #[test]
+fn undo_takes_back_the_last_200_strokes_that_changed_anything() {
+    let mut editor = Editor::new(Level::built_in(1).unwrap());
+    editor.scroll(i32::MIN, i32::MIN);
+    let mut before = Vec::new();
+    for brush in [Tile::Coin, Tile::Spikes].into_iter().cycle().take(205) {
+        before.push(editor.level().clone());
+        editor.set_brush(brush);
+        editor.begin_stroke();
+        assert!(editor.paint(20, 30) && editor.paint(40, 30));
+        editor.begin_stroke();
+        assert!(!editor.paint(20, 30));
+    }
+    let undone = std::iter::from_fn(|| editor.undo().then(|| editor.level().clone()));
+    assert!(undone.eq(before.into_iter().rev().take(200)));
+}
+
+#[test]
+fn the_controls_show_at_the_start_and_are_gone_after_six_seconds() {
+    let mut world = World::new(&Level::built_in(1).unwrap());
+    assert_ne!(drawn(|picture| draw::controls(picture, &world)), Picture::new());
+    (0..24).for_each(|_| world.step(Controls::default(), World::MAX_STEP));
+    assert_eq!(drawn(|picture| draw::controls(picture, &world)), Picture::new());
+}
+
+#[test]
 fn the_palette_offers_every_tile_and_is_not_painted_through() {
     let mut editor = Editor::new(Level::built_in(1).unwrap());
     let y = Picture::HEIGHT - 10;

@@ -58,6 +58,23 @@ pub fn level_name(picture: &mut Picture, world: &World) {
     }
 }
 
+/// Lists the keys during the first seconds of play, and draws nothing after them.
+pub fn controls(picture: &mut Picture, world: &World) {
+    const KEYS: [(&str, &str); 4] =
+        [("Arrows", "run"), ("Space", "jump"), ("R", "restart"), ("Esc", "pause")];
+    let shown = (6.0 - world.time_played().as_secs_f32()) * 3.0;
+    if shown <= 0.0 || world.goal_reached() {
+        return;
+    }
+    let area = Rect::centered(70 + slide(shown.min(1.0), -130), 140, 56);
+    panel(picture, area);
+    for (row, (key, action)) in (0..).zip(KEYS) {
+        let top = area.1 + 7 + row * 11;
+        Pen::plain(GOLD).write(picture, area.0 + 10, top, key);
+        BODY.write(picture, area.0 + 74, top, action);
+    }
+}
+
 /// Draws a word such as "DEMO" on a red label near the top.
 pub fn badge(picture: &mut Picture, text: &str) {
     let area = Rect::centered(22, BODY.width(text) + 12, 14);

@@ -8,9 +8,11 @@ use platformer::Level;
 
 const KEYS: &str = "\
 Keys:
-  Playing    arrows or A/D run, Space or Z jumps, Down+jump drops, Esc pauses, Tab slow motion
-  Gamepad    stick or pad runs, the lowest face button jumps, Start pauses
-  Editor     left button paints, right erases, arrows or wheel scroll, Enter tries, S saves
+  Playing    arrows or A/D run, Space or Z jumps, Down+jump drops, R restarts, Esc pauses,
+             Tab slow motion
+  Gamepad    stick or pad runs, the lowest face button jumps, Back restarts, Start pauses
+  Editor     left button paints, right erases, arrows or wheel scroll, Ctrl+Z undoes,
+             Enter tries, S saves, Esc leaves
   Replay     Space pauses, Right steps, Up and Down change the speed, Esc quits
   Anywhere   F3 shows the timers";
 

@@ -1,8 +1,10 @@
-//! Which keys and buttons do what. Stored recordings hold keys, so a binding may be added and never
-//! changed.
+//! Which keys and buttons do what. Stored recordings hold keys, so a binding is never changed, and is
+//! added only with a new [`Edition`].
 
 use allegretto::{Control, Input, Key, MouseButton, PadAxis, PadButton};
 use platformer::{Controls, Menu};
+
+use super::setup::Edition;
 
 type Binding<const N: usize> = ([Key; N], PadButton);
 
@@ -15,6 +17,11 @@ pub(super) const CONFIRM: Binding<4> =
     ([Key::ENTER, Key::KEYPAD_ENTER, Key::SPACE, Key::Z], PadButton::South);
 pub(crate) const PAUSE: Binding<2> = ([Key::ESCAPE, Key::P], PadButton::Start);
 pub(crate) const SLOW_MOTION: Binding<1> = ([Key::TAB], PadButton::LeftShoulder);
+pub(crate) const RESTART: Binding<1> = ([Key::R], PadButton::Back);
+
+/// The modifier of a shortcut: Ctrl, or Command on a Mac.
+pub(super) const COMMAND: [Key; 4] =
+    [Key::LEFT_CTRL, Key::RIGHT_CTRL, Key::LEFT_GUI, Key::RIGHT_GUI];
 
 /// A worn stick rests up to a quarter off its centre.
 const DEAD_ZONE: i16 = i16::MAX / 4;
@@ -47,11 +54,12 @@ pub(super) struct Chooser {
     pub(super) menu: Menu,
     /// Where the stick pointed at the last step, so that each tilt moves by one item.
     tilt: i16,
+    edition: Edition,
 }
 
 impl Chooser {
-    pub(super) fn new<const N: usize>(items: [&str; N]) -> Self {
-        Self { menu: Menu::new(items), tilt: 0 }
+    pub(super) fn new<const N: usize>(items: [&str; N], edition: Edition) -> Self {
+        Self { menu: Menu::new(items), tilt: 0, edition }
     }
 
     /// Gives the index of the item that was chosen in this step.
@@ -61,7 +69,8 @@ impl Chooser {
         (0..input.presses(UP) + u32::from(flick < 0)).for_each(|_| self.menu.up());
         (0..input.presses(DOWN) + u32::from(flick > 0)).for_each(|_| self.menu.down());
 
-        let (x, y) = input.mouse();
+        let click = input.press(MouseButton::Left).filter(|_| self.edition >= Edition::Second);
+        let (x, y) = click.map_or(input.mouse(), |click| click.mouse);
         let clicked = input.pressed(MouseButton::Left);
         let pointed = self.menu.item_at(x, y).filter(|_| clicked || input.mouse_delta() != (0, 0));
         if let Some(item) = pointed {

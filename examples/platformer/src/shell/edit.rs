@@ -1,13 +1,15 @@
 //! The level editor, a loop nested in the title's. Trying the level nests the main loop in it.
 
-use allegretto::{Input, Key, MENU, MouseButton, write_atomically};
+mod action;
+
+use allegretto::{Input, Key, MENU, write_atomically};
 use anyhow::Result;
 use platformer::{Editor, Level};
 
 use super::Game;
 use super::controls::direction;
-
-const HELP: &str = "Enter: try  S: save  Esc: leave";
+use super::setup::Edition;
+use action::Action;
 
 /// In pixels.
 const SCROLL_STEP: i32 = 3;
@@ -20,7 +22,7 @@ pub(crate) fn edit(game: &mut Game) -> Result<()> {
         _ => Level::built_in(1).expect("there is a first level"),
     };
     let mut editor = Editor::new(saved.clone());
-    editor.set_status(HELP);
+    editor.set_status(help(game.setup.edition));
     loop {
         let trying = paint(game, &mut editor, &mut saved)?;
         game.runtime.set_confirm_close(false);
@@ -40,11 +42,15 @@ fn paint(game: &mut Game, editor: &mut Editor, saved: &mut Level) -> Result<bool
 
         let input = game.runtime.take(MENU).map(|step| step.input);
         let pressed = |key| input.as_ref().is_some_and(|input| input.pressed(key));
-        if let Some(input) = &input
-            && use_mouse(editor, input, &mut pointer)
-        {
-            warned = false;
-            editor.set_status(HELP);
+        if let Some(input) = &input {
+            scroll(editor, input);
+            let from = pointer.replace(input.mouse()).unwrap_or(input.mouse());
+            for action in Action::all_in(input, from, game.setup.edition) {
+                if action.apply(editor) {
+                    warned = false;
+                    editor.set_status(help(game.setup.edition));
+                }
+            }
         }
         if pressed(Key::S) {
             save(game, editor, saved);
@@ -68,36 +74,17 @@ fn paint(game: &mut Game, editor: &mut Editor, saved: &mut Level) -> Result<bool
     }
 }
 
-/// Scrolls, picks a brush, paints and erases. Says whether the level changed.
-fn use_mouse(editor: &mut Editor, input: &Input, pointer: &mut Option<(i32, i32)>) -> bool {
+fn help(edition: Edition) -> &'static str {
+    match edition {
+        Edition::First => "Enter: try  S: save  Esc: leave",
+        Edition::Second => "Enter try  S save  Ctrl+Z undo  Esc",
+    }
+}
+
+fn scroll(editor: &mut Editor, input: &Input) {
     let keys = |negative, positive| SCROLL_STEP * i32::from(direction(input, negative, positive));
     let notches = input.wheel().0.saturating_sub(input.wheel().1).clamp(-100, 100);
     editor.scroll(keys(Key::LEFT, Key::RIGHT) + SCROLL_NOTCH * notches, keys(Key::UP, Key::DOWN));
-
-    let (x, y) = input.mouse();
-    let (from_x, from_y) = pointer.replace((x, y)).unwrap_or((x, y));
-    if let Some(brush) = editor.brush_at(x, y).filter(|_| input.pressed(MouseButton::Left)) {
-        editor.set_brush(brush);
-    }
-    let mut changed = false;
-    for (button, tool) in [
-        (MouseButton::Left, Editor::paint as fn(&mut _, _, _) -> _),
-        (MouseButton::Right, Editor::erase),
-    ] {
-        if input.pressed(button) {
-            changed |= tool(editor, x, y);
-        } else if input.held(button) {
-            // A fast stroke crosses several cells in one step.
-            let along = |from: i32, to: i32, part: i64| {
-                (i64::from(from) + (i64::from(to) - i64::from(from)) * part / 32) as i32
-            };
-            changed |= (1..=32)
-                .filter(|&part| tool(editor, along(from_x, x, part), along(from_y, y, part)))
-                .count()
-                > 0;
-        }
-    }
-    changed
 }
 
 fn save(game: &mut Game, editor: &mut Editor, saved: &mut Level) {

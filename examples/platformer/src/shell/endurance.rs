@@ -1,5 +1,6 @@
 //! Long runs of the game's real loops. They measure the whole process, so each is run alone, by name.
 
+mod monitor;
 mod monkey;
 
 use std::fs;
@@ -8,14 +9,14 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use allegretto::{
-    Clock, GAME, Headless, Period, Replay, Report, Runtime, Stop, TimersFile, Tuning,
-};
+use allegretto::{Clock, GAME, Headless, Replay, Report, Runtime, Stop, TimersFile, Tuning};
 use anyhow::Result;
 use platformer::Level;
 
+use super::launch::builder;
 use super::setup::Setup;
 use super::{Game, Start};
+pub(super) use monitor::Monitor;
 use monkey::{Dice, Monkey};
 
 const HOUR: Duration = Duration::from_secs(3600);
@@ -41,7 +42,7 @@ fn soak() {
 
     fs::copy("timers.toml", &timers).unwrap();
     let setup = Setup { draft_path, ..Setup::new(Start::BuiltIn(1)) };
-    let runtime = Runtime::builder()
+    let runtime = builder()
         .tuning(Tuning::new().variables([("", ""); 0]).file(&timers))
         .on_message(|_| {})
         .record(&recording, &setup)
@@ -59,7 +60,7 @@ fn soak() {
             }
             resident
         });
-        let played = tour(runtime, setup);
+        let played = tour(runtime, setup, None);
         drop(alive);
         (played, tuner.join().unwrap())
     });
@@ -99,14 +100,14 @@ fn benchmark_an_hour_of_replay() {
     let [(bytes, time, short_peak), (_, _, long_peak)] = [1, 10].map(|hours| {
         let folder = tempfile::tempdir().unwrap();
         let (path, setup) = (folder.path().join("long.replay"), Setup::new(Start::BuiltIn(1)));
-        let runtime = Runtime::builder()
+        let runtime = builder()
             .clock(&Clock::manual())
-            .frame_cap(Period::from_hz(60))
             .record(&path, &setup)
             .quit_after(hours * HOUR)
             .build(Monkey::playing(1))
             .unwrap();
-        let played = tour(runtime, setup);
+        let played = tour(runtime, setup, Some(Monitor::new()));
+        assert!(played.refresh_hz.is_some(), "the frames were not paced");
         assert!(played.steps >= u64::from(hours) * 143_900, "{played}");
 
         let start = Instant::now();
@@ -128,7 +129,7 @@ fn benchmark_an_hour_of_replay() {
 
 /// Goes round the levels until the runtime stops, with the editor after one that the player left. The
 /// title is left out, since random input would soon choose Quit there.
-fn tour(runtime: Runtime, setup: Setup) -> Report {
+fn tour(runtime: Runtime, setup: Setup, monitor: Option<Monitor>) -> Report {
     fn go_round(game: &mut Game) -> Result<()> {
         loop {
             for level in (1..).map_while(Level::built_in) {
@@ -139,6 +140,7 @@ fn tour(runtime: Runtime, setup: Setup) -> Report {
         }
     }
     let mut game = Game::new(runtime, setup, None);
+    game.monitor = monitor;
     go_round(&mut game).unwrap_err().downcast::<Stop>().unwrap();
     game.runtime.finish().unwrap()
 }
@@ -147,7 +149,8 @@ fn tour(runtime: Runtime, setup: Setup) -> Report {
 fn replay(path: &Path, played: &Report) {
     let replay = Replay::open(path).unwrap();
     let setup = replay.header().unwrap();
-    let replayed = tour(Runtime::builder().replay(replay).build(Headless::new()).unwrap(), setup);
+    let replayed =
+        tour(Runtime::builder().replay(replay).build(Headless::new()).unwrap(), setup, None);
     let outcome = |report: &Report| {
         let accounts = Vec::from_iter(report.timers.iter().map(|timer| timer.account));
         (report.steps, report.state_hash, report.frames, accounts)

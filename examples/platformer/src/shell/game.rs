@@ -20,6 +20,9 @@ pub(crate) struct Game {
     output: Option<Output>,
     rates: String,
     overlay: bool,
+    /// Takes the frames of a game that has no output.
+    #[cfg(test)]
+    pub(super) monitor: Option<super::endurance::Monitor>,
 }
 
 impl Game {
@@ -32,6 +35,8 @@ impl Game {
             output,
             rates: String::new(),
             overlay: false,
+            #[cfg(test)]
+            monitor: None,
         }
     }
 
@@ -81,6 +86,10 @@ impl Game {
     /// If a frame is due, lets `scene` draw it, given the line of rates, and shows it.
     pub(crate) fn draw(&mut self, scene: impl FnOnce(&mut Picture, Frame, &str)) -> Result<()> {
         let frame = self.runtime.take_frame().filter(|frame| !frame.skippable);
+        #[cfg(test)]
+        if let (Some(_), Some(monitor)) = (frame, &mut self.monitor) {
+            monitor.show(&mut self.runtime);
+        }
         let (Some(frame), Some(output)) = (frame, &mut self.output) else {
             return Ok(());
         };

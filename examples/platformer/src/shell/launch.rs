@@ -46,8 +46,13 @@ pub(crate) fn launch(args: &Args) -> Result<()> {
     trace.map_or(Ok(()), Trace::finish)
 }
 
+/// The game's own settings, before any tuning. A replay goes by those in its recording.
+pub(super) fn builder() -> Builder {
+    Runtime::builder().frame_timing(allegretto::FrameTiming::Fresh).hold_through_pause(true)
+}
+
 fn configure(args: &Args) -> Result<(Builder, Setup)> {
-    let mut builder = Runtime::builder().quit_on_signals();
+    let mut builder = builder().quit_on_signals();
     if let Some(seconds) = args.seconds {
         builder = builder.quit_after(seconds);
     }

@@ -21,6 +21,18 @@ pub(crate) struct Setup {
     pub(super) draft_path: PathBuf,
     /// The text that is there, if any, or why the editor cannot open it.
     pub(super) draft: Result<Option<String>, String>,
+    #[serde(default)]
+    pub(crate) edition: Edition,
+}
+
+/// What the keys and the mouse do. A recording plays by the edition that it was made with.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) enum Edition {
+    /// That of recordings which name none.
+    #[default]
+    First,
+    /// Adds restarting, undoing, the help in level 1, and clicks that land where they were made.
+    Second,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -34,7 +46,7 @@ pub(crate) enum Start {
 
 impl Setup {
     pub(super) fn new(start: Start) -> Self {
-        Self { start, draft_path: "my-level.txt".into(), draft: Ok(None) }
+        Self { start, draft_path: "my-level.txt".into(), draft: Ok(None), edition: Edition::Second }
     }
 
     pub(super) fn read(args: &Args) -> Result<Self> {

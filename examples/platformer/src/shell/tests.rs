@@ -1,5 +1,7 @@
 //! The game's real loops, played by scripts on a manual clock.
 
+mod editions;
+
 use std::fs;
 use std::path::Path;
 use std::time::Duration;
@@ -11,6 +13,7 @@ use allegretto::{
 use platformer::{Level, Menu, Tile, World};
 
 use super::demo::Demo;
+use super::launch::builder;
 use super::setup::Setup;
 use super::{Game, Start};
 
@@ -24,7 +27,7 @@ fn run(runtime: Runtime, setup: Setup) -> Report {
 }
 
 fn run_script(start: Start, script: Script) -> Report {
-    run(Runtime::builder().test(script.quit()).unwrap(), Setup::new(start))
+    run(builder().test(script.quit()).unwrap(), Setup::new(start))
 }
 
 /// Records a run, checks that it replays the same, and gives its report.
@@ -32,7 +35,8 @@ fn record(path: &Path, builder: Builder, setup: Setup, script: Script) -> Report
     let recorded = run(builder.record(path, &setup).test(script.quit()).unwrap(), setup);
     let replay = Replay::open(path).unwrap();
     let setup = replay.header().unwrap();
-    let replayed = run(Runtime::builder().replay(replay).build(Headless::new()).unwrap(), setup);
+    let replayed =
+        run(super::launch::builder().replay(replay).build(Headless::new()).unwrap(), setup);
     assert_eq!((replayed.steps, replayed.state_hash), (recorded.steps, recorded.state_hash));
     recorded
 }

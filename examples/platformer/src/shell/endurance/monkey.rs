@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use allegretto::{Backend, Button, InputEvent, Key, MouseButton, NextInput, PadAxis, PadId, Pump};
+use allegretto::{
+    Backend, Button, InputEvent, Key, MouseButton, NextInput, PadAxis, PadId, Period, Pump,
+};
 
 /// `SplitMix64`, which takes any seed.
 pub(super) struct Dice(pub(super) u64);
@@ -28,7 +30,8 @@ pub(super) struct Monkey {
 }
 
 impl Monkey {
-    /// Only runs, jumps and moves the mouse.
+    /// Only runs, jumps and moves the mouse. Like a real machine, it is a little late at every wake-up,
+    /// and gives its display's rate rounded.
     pub(super) fn playing(seed: u64) -> Self {
         Self { dice: Dice(seed), next: Duration::ZERO, unruly: false }
     }
@@ -60,6 +63,7 @@ impl Monkey {
                     Key::ENTER.into(),
                     Key::TAB.into(),
                     Key::S.into(),
+                    Key::R.into(),
                     MouseButton::Left.into(),
                     MouseButton::Right.into(),
                 ]);
@@ -75,6 +79,9 @@ impl Monkey {
 
 impl Backend for Monkey {
     fn pump(&mut self, pump: &mut Pump<'_>) {
+        if !self.unruly {
+            pump.clock().stall(Duration::from_micros(self.dice.below(60)));
+        }
         let now = pump.elapsed();
         while self.next <= now {
             self.act(pump);
@@ -84,5 +91,9 @@ impl Backend for Monkey {
 
     fn next_input(&self) -> NextInput {
         NextInput::At(self.next)
+    }
+
+    fn display_period(&self) -> Option<Period> {
+        (!self.unruly).then_some(Period::from_hz(60))
     }
 }
