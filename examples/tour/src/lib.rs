@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use allegretto::sdl::sdl2::Sdl;
 use allegretto::sdl::sdl2::pixels::Color;
 use allegretto::sdl::sdl2::rect::Rect;
 use allegretto::sdl::{SdlBackend, Window, WindowOptions};
@@ -41,10 +42,15 @@ pub enum Row<'a> {
 pub struct Screen(Window);
 
 impl Screen {
-    /// Opens the window of the program called `name`.
+    /// Opens the window of the program called `name`, with vsync.
     pub fn open(name: &str) -> Result<Self> {
+        Self::open_with_vsync(name, true)
+    }
+
+    /// As [`open`](Self::open), with vsync on or off.
+    pub fn open_with_vsync(name: &str, vsync: bool) -> Result<Self> {
         let options = WindowOptions::new(format!("Allegretto tour: {name}"), 2 * WIDTH, 2 * HEIGHT);
-        Ok(Self(options.logical_size(WIDTH, HEIGHT).open()?))
+        Ok(Self(options.logical_size(WIDTH, HEIGHT).vsync(vsync).open()?))
     }
 
     /// The window's input, for the runtime.
@@ -52,8 +58,18 @@ impl Screen {
         Ok(self.0.backend()?)
     }
 
-    /// Replaces the picture with `rows`.
+    /// SDL itself, for sound.
+    pub fn sdl(&self) -> &Sdl {
+        &self.0.sdl
+    }
+
+    /// Draws `rows` and presents them, in a program that does not time its frames by the display.
     pub fn show(&mut self, rows: &[Row<'_>]) -> Result<()> {
+        self.draw(rows).map(|()| self.present())
+    }
+
+    /// Makes `rows` the next picture.
+    pub fn draw(&mut self, rows: &[Row<'_>]) -> Result<()> {
         self.0.canvas.set_draw_color(PAPER);
         self.0.canvas.clear();
         for (&row, y) in rows.iter().zip((MARGIN..).step_by(ROW_HEIGHT)) {
@@ -62,11 +78,15 @@ impl Screen {
             if let Row::Bar(_, fraction) = row {
                 let bar = |width| Rect::new(BAR_LEFT, y - 1, width, 10);
                 self.fill(TRACK, [bar(BAR_WIDTH)])?;
-                self.fill(BAR, [bar((fraction * BAR_WIDTH as f32) as u32)])?;
+                self.fill(BAR, [bar((fraction.min(1.0) * BAR_WIDTH as f32) as u32)])?;
             }
         }
-        self.0.canvas.present();
         Ok(())
+    }
+
+    /// Shows what was drawn. With vsync, this waits for the display.
+    pub fn present(&mut self) {
+        self.0.canvas.present();
     }
 
     fn fill(&mut self, color: Color, shapes: impl IntoIterator<Item = Rect>) -> Result<()> {

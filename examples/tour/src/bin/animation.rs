@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use allegretto::{Animation, Clock, Easing, Key, MENU, Period, Repeat, Runtime};
+use allegretto::{Animation, Clock, Easing, FrameTiming, Key, MENU, Period, Repeat, Runtime};
 use anyhow::Result;
 use tour::{Row, Screen};
 
@@ -16,7 +16,7 @@ fn main() -> Result<()> {
     let mut screen = Screen::open("animation")?;
     // A timer of our own pauses and resumes the game, so that there is something to watch.
     let builder = Runtime::builder().timer("toggle", Period::from_secs(2));
-    let builder = builder.frame_cap(Period::from_hz(60)).quit_after(limit);
+    let builder = builder.frame_timing(FrameTiming::Fresh).quit_after(limit);
     let mut runtime = builder.build(screen.backend()?)?;
 
     // Neither is ever updated, or told of a pause. Each just reads its clock.
@@ -39,7 +39,7 @@ fn main() -> Result<()> {
             pause = new_pause;
         }
         if runtime.take_frame().is_some() {
-            screen.show(&[
+            screen.draw(&[
                 Row::Text(if runtime.is_paused() {
                     "The game is paused."
                 } else {
@@ -51,6 +51,7 @@ fn main() -> Result<()> {
                 Row::Text(""),
                 Row::Text("It pauses by itself. Space takes over."),
             ])?;
+            runtime.present(|| screen.present());
         }
     }
     Ok(())

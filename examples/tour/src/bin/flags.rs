@@ -2,14 +2,14 @@
 
 use std::time::Duration;
 
-use allegretto::{GAME, Key, MENU, MOUSE_IDLE, Period, Runtime, SECOND};
+use allegretto::{FrameTiming, GAME, Key, MENU, MOUSE_IDLE, Runtime, SECOND};
 use anyhow::Result;
 use tour::{Row, Screen};
 
 fn main() -> Result<()> {
     let limit = tour::seconds_argument()?.unwrap_or(Duration::MAX);
     let mut screen = Screen::open("flags")?;
-    let builder = Runtime::builder().frame_cap(Period::from_hz(60)).quit_after(limit);
+    let builder = Runtime::builder().frame_timing(FrameTiming::Fresh).quit_after(limit);
     let mut runtime = builder.build(screen.backend()?)?;
     let (mut game, mut menu, mut second) = (0, 0, 0);
 
@@ -34,7 +34,7 @@ fn main() -> Result<()> {
             println!("the mouse is idle, so the cursor hides");
         }
         if runtime.take_frame().is_some() {
-            screen.show(&[
+            screen.draw(&[
                 Row::Text("Each bar fills once a second."),
                 Row::Text(""),
                 Row::Bar(&format!("game, 40 Hz {game:>8}"), (game % 40) as f32 / 40.0),
@@ -47,6 +47,8 @@ fn main() -> Result<()> {
                 Row::Text(""),
                 Row::Text("Move the mouse. Escape opens a menu."),
             ])?;
+            // From how its presents return, the runtime learns when the display refreshes.
+            runtime.present(|| screen.present());
         }
     }
     println!("{}", runtime.finish()?);
@@ -64,13 +66,14 @@ fn pause_menu(runtime: &mut Runtime, screen: &mut Screen) -> Result<()> {
             break;
         }
         if runtime.take_frame().is_some() {
-            screen.show(&[
+            screen.draw(&[
                 Row::Text("A nested loop. The game is paused."),
                 Row::Text(""),
                 Row::Bar("menu, 125 Hz", (step.number % 125) as f32 / 125.0),
                 Row::Text(""),
                 Row::Text("Escape goes back."),
             ])?;
+            runtime.present(|| screen.present());
         }
     }
     println!("menu closed");

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use allegretto::{Event, FocusPolicy, GAME, InputEvent, Key, Period, Runtime};
+use allegretto::{Event, FocusPolicy, FrameTiming, GAME, InputEvent, Key, Runtime};
 use anyhow::Result;
 use tour::{Row, Screen};
 
@@ -16,7 +16,7 @@ fn main() -> Result<()> {
     let limit = tour::seconds_argument()?.unwrap_or(Duration::MAX);
     let mut screen = Screen::open("focus")?;
     // Pausing is the default, and takes no code in the loop.
-    let builder = Runtime::builder().frame_cap(Period::from_hz(60)).quit_after(limit);
+    let builder = Runtime::builder().frame_timing(FrameTiming::Fresh).quit_after(limit);
     let mut runtime = builder.build(screen.backend()?)?;
     let mut steps = 0;
 
@@ -42,7 +42,7 @@ fn main() -> Result<()> {
         }
         // In the background no frame comes, unless the policy is to carry on.
         if runtime.take_frame().is_some() {
-            screen.show(&[
+            screen.draw(&[
                 Row::Text("Switch to another window, and come back."),
                 Row::Text(""),
                 Row::Bar(&format!("step {steps}"), (steps % 200) as f32 / 200.0),
@@ -52,6 +52,7 @@ fn main() -> Result<()> {
                 Row::Text(&format!("In the background: {:?}", runtime.focus_policy())),
                 Row::Text("Keys: 1 Pause, 2 Simulate, 3 CarryOn"),
             ])?;
+            runtime.present(|| screen.present());
         }
     }
     println!("played {:.2?}, paused {:.2?}", runtime.time_played(), runtime.time_paused());

@@ -16,10 +16,12 @@ const PACINGS: [(Pacing, &str); 3] = [
 fn main() -> Result<()> {
     let total = tour::seconds_argument()?.unwrap_or(Duration::from_secs(9));
     let each = Period::try_from_secs(total.as_secs_f64() / 3.0)?;
-    let mut screen = Screen::open("pacing")?;
+    // With vsync or a frame cap, the display would set the pace under every pacing.
+    let mut screen = Screen::open_with_vsync("pacing", false)?;
     // A timer of our own runs under every pacing, even the event-driven one.
     let mut runtime = Runtime::builder()
         .timer("next", TimerOptions::new(each).one_shot())
+        .frame_cap(None)
         .focus_policy(FocusPolicy::CarryOn)
         .build(screen.backend()?)?;
 
