@@ -138,6 +138,7 @@ impl<T> Inbox<T> {
     fn send(&self, message: Message<T>) {
         // This cannot fail: the receiver lives in the same struct.
         let _ = self.sender.send(message);
+        self.wakeup.sleeper.notify();
     }
 }
 

@@ -2,8 +2,11 @@
 //!
 //! No other module has a `cfg` for a system, or calls the standard library for any of these.
 
+mod hops;
 #[cfg(target_os = "linux")]
 mod linux;
+#[cfg(windows)]
+mod windows;
 
 use std::io;
 pub(crate) use std::thread::{ThreadId, sleep};
@@ -36,31 +39,43 @@ pub(crate) fn sleep_unlocked<T>(alarm: &Condvar, lock: &mut MutexGuard<'_, T>, t
     alarm.wait_for(lock, timeout);
 }
 
-/// Sleeps for `timeout` as precisely as the system can, unless woken. Says whether the time ran out.
+/// Puts a queue's consumer to sleep, as precisely as the system can.
 ///
-/// `park` blocks for at most the time given, and says whether that ran out. `is_woken` says without
-/// blocking whether `park` would end at once.
-pub(crate) fn sleep_precisely(
-    timeout: Duration,
-    park: impl FnOnce(Duration) -> bool,
-    is_woken: impl Fn() -> bool,
-) -> bool {
-    const WINDOWS_TICK: Duration = Duration::from_millis(16);
-    const WINDOWS_SLICE: Duration = Duration::from_millis(1);
+/// Its methods take a `park`, which blocks on the queue's channels for at most the time given, and
+/// says whether that ran out. They say the same.
+#[derive(Debug, Default)]
+pub(crate) struct Sleeper {
+    #[cfg(windows)]
+    precise: windows::PreciseWait,
+}
 
-    #[cfg(target_os = "linux")]
-    linux::minimize_timer_slack();
-    if !cfg!(windows) {
-        return park(timeout);
+impl Sleeper {
+    /// Sleeps for `timeout`, unless woken. The sleep may run long by a small part of itself.
+    pub(crate) fn sleep(&self, timeout: Duration, park: impl Fn(Duration) -> bool) -> bool {
+        #[cfg(target_os = "linux")]
+        linux::minimize_timer_slack();
+        #[cfg(windows)]
+        if let Some(timed_out) = self.precise.wait(timeout, || !park(Duration::ZERO)) {
+            return timed_out;
+        }
+        park(timeout)
     }
-    // Windows rounds a parked thread's timeout up to the system tick, while `sleep` is precise.
-    let start = Instant::now();
-    let mut undisturbed = park(timeout.saturating_sub(WINDOWS_TICK));
-    while undisturbed && start.elapsed() < timeout {
-        sleep(timeout.saturating_sub(start.elapsed()).min(WINDOWS_SLICE));
-        undisturbed = !is_woken();
+
+    /// As [`sleep`](Self::sleep), for the last sleep before a deadline. It may take several wake-ups.
+    pub(crate) fn sleep_exactly(&self, timeout: Duration, park: impl Fn(Duration) -> bool) -> bool {
+        if cfg!(target_vendor = "apple") {
+            let start = Instant::now();
+            return hops::sleep(timeout, || start.elapsed(), park);
+        }
+        self.sleep(timeout, park)
     }
-    undisturbed
+
+    /// Call this after sending on a channel that `park` watches.
+    #[inline]
+    pub(crate) fn notify(&self) {
+        #[cfg(windows)]
+        self.precise.notify();
+    }
 }
 
 /// Asks Linux to give the calling thread a 100 µs scheduler slice. Call it on the thread that

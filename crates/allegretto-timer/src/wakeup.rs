@@ -7,6 +7,8 @@ use std::task;
 use crossbeam_channel::{Receiver, Sender};
 use parking_lot::Mutex;
 
+use crate::sys::Sleeper;
+
 /// Makes a queue's consumer poll now: a thread in [`wait_polling`], or a host that sleeps for
 /// [`next_wake`]. Clones work from any thread.
 ///
@@ -29,6 +31,7 @@ pub(crate) struct Wakeup {
     /// Holds at most one message, which ends a thread's sleep.
     sender: Sender<()>,
     receiver: Receiver<()>,
+    pub(crate) sleeper: Sleeper,
     /// Whether a [`Waker`] has asked for a poll that has not been made yet.
     poll_requested: AtomicBool,
     /// Whether `task` is still to be called.
@@ -44,6 +47,7 @@ impl Wakeup {
         Self {
             sender,
             receiver,
+            sleeper: Sleeper::default(),
             poll_requested: AtomicBool::new(false),
             task_waiting: AtomicBool::new(false),
             task: Mutex::new(None),
@@ -62,6 +66,7 @@ impl Wakeup {
     pub(crate) fn wake_thread(&self) {
         // Full means that a wake-up is already pending.
         let _ = self.sender.try_send(());
+        self.sleeper.notify();
     }
 
     /// What a sleeping thread watches.

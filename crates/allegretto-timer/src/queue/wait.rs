@@ -7,7 +7,6 @@ use super::events::{EventQueue, trace};
 use super::spin::Spin;
 use crate::event::QueueEvent;
 use crate::schedule::backlog::Outcome;
-use crate::sys;
 use crate::time::Time;
 
 /// With this many timers running, waking for each tick would cost more than the ticks themselves.
@@ -183,9 +182,16 @@ impl<T> EventQueue<T> {
 
         // Sleeps of equal length: a last poll just before `wake` could overshoot the deadline itself.
         let sleeps = (wake - now).as_nanos().div_ceil(interval.as_nanos());
-        let timed_out = self.sleep(Duration::from_nanos(((wake - now).as_nanos() / sleeps) as u64));
+        let timeout = Duration::from_nanos(((wake - now).as_nanos() / sleeps) as u64);
+        let is_last = sleeps == 1 && !is_spaced;
+        let (sleeper, park) = (&self.inbox.wakeup.sleeper, |timeout| self.inbox.park(timeout));
+        let timed_out = if is_last {
+            sleeper.sleep_exactly(timeout, park)
+        } else {
+            sleeper.sleep(timeout, park)
+        };
         self.woke = self.inbox.core.now();
-        if timed_out && sleeps == 1 && !is_spaced {
+        if timed_out && is_last {
             Waited::Slept { until: wake, aimed_at: target }
         } else {
             Waited::Other
@@ -218,11 +224,6 @@ impl<T> EventQueue<T> {
             time.approach(target, &self.inbox.wakeup, |timeout| _ = self.inbox.park(timeout));
         }
         Waited::Other
-    }
-
-    /// Says whether the time ran out before anything woke the queue.
-    fn sleep(&self, timeout: Duration) -> bool {
-        sys::sleep_precisely(timeout, |timeout| self.inbox.park(timeout), || self.inbox.is_woken())
     }
 }
 
