@@ -14,7 +14,11 @@ default:
 [no-cd]
 run *ARGS:
     #!/bin/sh
-    if [ "$(uname)" != Darwin ] && [ -z "${DISPLAY:-}${WAYLAND_DISPLAY:-}${SDL_VIDEODRIVER:-}" ]; then
+    case $(uname) in
+        Darwin | MINGW* | MSYS* | CYGWIN*) display=built-in ;;
+        *) display=${DISPLAY:-}${WAYLAND_DISPLAY:-}${SDL_VIDEODRIVER:-} ;;
+    esac
+    if [ -z "$display" ]; then
         case " $* " in
             *" --headless "* | *" --help "* | *" -h "*) ;;
             *" --replay"*) echo "There is no display, so this replays headless." >&2; set -- --headless "$@" ;;
@@ -83,6 +87,7 @@ inspect FILE:
 # Run every test, the stored replays in a release build too, and a short soak
 [group('develop')]
 test:
+    @[ "$(uname)" = Linux ] || echo "The tests that drive a window need Linux, and are left out." >&2
     cargo test --locked --workspace
     cargo test --locked --release -p platformer --bin platformer stored
     scripts/soak 0.1
@@ -124,7 +129,12 @@ soak *ARGS:
 semver REV:
     scripts/semver "$@"
 
-# Type-check the libraries for Windows and macOS
+# Build for Windows and run the tests under Wine, on Linux
+[group('release')]
+test-windows:
+    scripts/test-windows
+
+# Type-check the libraries, programs and tests for Windows and macOS
 [group('release')]
 check-portable:
     scripts/check-portable
