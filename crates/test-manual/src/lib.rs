@@ -27,6 +27,7 @@ pages! {
     input: "docs/input.md",
     performance: "docs/performance.md",
     platformer: "docs/platformer.md",
+    platforms: "docs/platforms.md",
     replay: "docs/replay.md",
     time: "docs/time.md",
     tuning: "docs/tuning.md",
