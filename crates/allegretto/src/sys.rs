@@ -7,19 +7,29 @@
 //! | [`is_pipe`] | Whether opening a file could wait for a reader |
 //! | [`rename_over`], [`keep_owner`], [`is_descriptor_folder`] | What replacing a file needs |
 
-#[cfg(not(unix))]
+#[cfg(not(any(unix, windows)))]
 mod other;
 #[cfg(unix)]
 mod unix;
 #[cfg(unix)]
 mod unix_signals;
+#[cfg(windows)]
+mod windows;
+#[cfg(windows)]
+mod windows_signals;
 
-#[cfg(not(unix))]
+#[cfg(not(any(unix, windows)))]
 pub(crate) use other::{Process, Signals, is_descriptor_folder, is_pipe, keep_owner, rename_over};
 #[cfg(unix)]
-pub(crate) use unix::{Process, is_descriptor_folder, is_pipe, keep_owner, rename_over};
-#[cfg(unix)]
-pub(crate) use unix_signals::Signals;
+pub(crate) use {
+    unix::{Process, is_descriptor_folder, is_pipe, keep_owner, rename_over},
+    unix_signals::Signals,
+};
+#[cfg(windows)]
+pub(crate) use {
+    windows::{Process, is_descriptor_folder, is_pipe, keep_owner, rename_over},
+    windows_signals::Signals,
+};
 
 /// A browser has none that a library could start.
 pub(crate) const HAS_THREADS: bool = !cfg!(target_family = "wasm");
