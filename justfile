@@ -87,8 +87,8 @@ inspect FILE:
 # Run every test, the stored replays in a release build too, and a short soak
 [group('develop')]
 test:
-    @[ "$(uname)" = Linux ] || echo "The tests that drive a window need Linux, and are left out." >&2
-    cargo test --locked --workspace
+    @[ "$(uname)" = Linux ] || echo "The window tests and the benchmarks' tests need Linux, and are left out." >&2
+    cargo test --locked --workspace $([ "$(uname)" = Linux ] || echo --exclude allegretto-bench)
     cargo test --locked --release -p platformer --bin platformer stored
     scripts/soak 0.1
 

@@ -24,7 +24,8 @@ fn test_says_what_it_leaves_out() {
     for (system, leaves_out) in [("Linux", false), ("Darwin", true)] {
         let outcome = Machine::new(system, &[]).just(&["test"], &[]);
         assert!(outcome.succeeded, "{}", outcome.said);
-        assert!(outcome.calls_of("cargo")[0].contains("--workspace"));
+        let call = outcome.calls_of("cargo")[0];
+        assert!(call.contains("--workspace") && call.contains("--exclude") == leaves_out, "{call}");
         assert_eq!(outcome.said.contains("left out"), leaves_out, "{}", outcome.said);
     }
 }
