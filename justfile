@@ -78,10 +78,10 @@ record FILE *ARGS:
 replay FILE *ARGS:
     @{{ quote(just_executable()) }} --justfile {{ quote(justfile()) }} run --replay "$@"
 
-# Show a saved run's length, timers, stalls and missed ticks
+# Show a saved run's length, timers, stalls and missed ticks, or what happened in it: [--steps A-B] [--json]
 [group('replay')]
 [no-cd]
-inspect FILE:
+inspect FILE *ARGS:
     @{{ tool }} inspect "$@"
 
 # Run every test, the stored replays in a release build too, and a short soak

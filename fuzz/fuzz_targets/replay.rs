@@ -35,7 +35,8 @@ fuzz_target!(|bytes: &[u8]| {
     let _ = (replay.header::<Value>(), replay.header::<Exact>());
     let _ = replay.summarize();
     // The game makes the calls that the recording has, or it would diverge at the first.
-    let calls = open().unwrap().happenings().flatten().filter(|it| matches!(it.kind, "value" | "timer"));
+    let calls =
+        open().unwrap().happenings().flatten().filter(|it| matches!(it.kind, "value" | "timer"));
     let calls = Vec::from_iter(calls.map(|it| (it.time, it.kind, it.detail)));
 
     let builder = Runtime::builder().recorded_events::<Value>().clock(&Clock::manual());

@@ -16,6 +16,7 @@ pub(crate) enum Job {
     UnregisteredClocks,
     DroppedSources,
     TimerThread,
+    RuntimeTimers,
 }
 
 impl Job {
@@ -35,6 +36,7 @@ impl Job {
             Self::UnregisteredClocks => "Clocks unregistered with changes pending",
             Self::DroppedSources => "Sources dropped with values pending",
             Self::TimerThread => "Queues beside a real clock's thread",
+            Self::RuntimeTimers => "A runtime's timers, served by an app",
         }
     }
 }

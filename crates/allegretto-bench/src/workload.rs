@@ -112,6 +112,7 @@ impl Workload {
                 Growing(Job::UnregisteredClocks),
                 Growing(Job::DroppedSources),
                 Growing(Job::TimerThread),
+                Growing(Job::RuntimeTimers),
             ],
             Self::Allocations => &[CountedQueue, CountedWindow],
         }

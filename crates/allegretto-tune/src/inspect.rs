@@ -4,6 +4,7 @@ use std::path::Path;
 
 use allegretto::{RecordedTimer, Replay, Summary, readable_rate};
 use anyhow::Result;
+use serde_json::{Value, json};
 
 use crate::table::table;
 
@@ -57,4 +58,36 @@ pub(crate) fn describe(path: &Path) -> Result<String> {
         format!("        {} ms at {:.3} s", stall.length.as_millis(), stall.start.as_secs_f64())
     }));
     Ok(lines.join("\n"))
+}
+
+pub(crate) fn json(path: &Path) -> Result<String> {
+    let summary = Replay::open(path)?.summarize()?;
+    let timers = summary.timers.iter().map(|timer| {
+        json!({
+            "name": timer.name,
+            "first_rate": timer.first_period.to_string(),
+            "last_rate": timer.last_period.to_string(),
+            "rate_changes": timer.rate_changes,
+            "due": timer.due,
+            "missed": timer.missed,
+        })
+    });
+    let stalls = summary.longest_stalls.iter().map(|stall| {
+        json!({ "start": stall.start.as_secs_f64(), "seconds": stall.length.as_secs_f64() })
+    });
+    let object = json!({
+        "complete": summary.complete,
+        "seconds": summary.length.as_secs_f64(),
+        "seconds_played": summary.time_played.as_secs_f64(),
+        "header": summary.header.parse::<Value>()?,
+        "frames": summary.frames,
+        "inputs": summary.inputs,
+        "user_events": summary.user_events,
+        "pauses": summary.pauses,
+        "hashes": summary.hashes,
+        "timers": Value::from_iter(timers),
+        "stalls": summary.stalls,
+        "longest_stalls": Value::from_iter(stalls),
+    });
+    Ok(format!("{object:#}"))
 }

@@ -1,6 +1,7 @@
 //! Shows, changes and measures an Allegretto game's timer settings, and inspects its recordings.
 
 mod game;
+mod happenings;
 mod inspect;
 mod lock;
 mod measure;
@@ -10,7 +11,8 @@ mod results;
 mod settings;
 mod table;
 
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
@@ -87,12 +89,24 @@ enum Command {
     Inspect {
         /// The recording
         file: PathBuf,
+        /// List the input, pauses, stalls and rate changes of these game steps instead: 100-200
+        #[arg(long, value_name = "RANGE", value_parser = happenings::steps, allow_hyphen_values = true)]
+        steps: Option<RangeInclusive<u64>>,
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
     },
 }
 
 fn main() -> ExitCode {
     match run(Args::parse()) {
         Ok(()) => ExitCode::SUCCESS,
+        // A reader such as `head` has seen all that it wants.
+        Err(error)
+            if error.downcast_ref().map(io::Error::kind) == Some(io::ErrorKind::BrokenPipe) =>
+        {
+            ExitCode::SUCCESS
+        }
         Err(error) => {
             eprintln!("allegretto-tune: {error:#}");
             ExitCode::FAILURE
@@ -111,7 +125,11 @@ fn run(args: Args) -> Result<()> {
         Command::Reset { file, defaults } => {
             print(&reset::run(&target(file), defaults.as_deref())?)
         }
-        Command::Inspect { file } => print(&inspect::describe(&file)?),
+        Command::Inspect { file, steps: Some(steps), json } => {
+            happenings::list(&file, steps, json, &mut BufWriter::new(io::stdout().lock()))
+        }
+        Command::Inspect { file, json: true, .. } => print(&inspect::json(&file)?),
+        Command::Inspect { file, .. } => print(&inspect::describe(&file)?),
         Command::Measure { seconds, file, set, json, svg } => {
             let results = measure::run(&settings::effective(&target(file), &set)?, seconds)?;
             // The results are printed even if the plot cannot be saved.
@@ -128,10 +146,7 @@ fn run(args: Args) -> Result<()> {
 }
 
 fn print(text: &str) -> Result<()> {
-    match writeln!(io::stdout(), "{text}") {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
-        _ => Ok(()),
-    }
+    Ok(writeln!(io::stdout(), "{text}")?)
 }
 
 fn save_plot(results: &Results, path: &Path) -> Result<()> {

@@ -275,3 +275,36 @@ fn rates_and_inspect_round_a_long_fraction() {
     builder.test(Script::new()).unwrap().finish().unwrap();
     assert!(project.run(&["inspect", "run"]).unwrap().contains("game 61.55 Hz"));
 }
+
+#[test]
+fn inspect_lists_a_range_of_steps_as_text_and_as_json() {
+    let (project, second) = (Project::new(DEFAULTS), Duration::from_secs(1));
+    let script = Script::new().tap(allegretto::Key::A).wait(second).freeze(second);
+    let script =
+        script.wait(second / 10).lose_focus().wait(second).gain_focus().wait(second).quit();
+    let builder = Runtime::builder().record(project.0.path().join("run"), &"level 1");
+    let mut runtime = builder.test(script).unwrap();
+    while runtime.wait_for(GAME).is_ok() {}
+    drop(runtime);
+
+    let text = project.run(&["inspect", "run", "--steps", "2-60"]).unwrap();
+    for line in
+        ["40 2.000 stall no wait for 1s", "48 2.100 input FocusLost", "48 2.100 pause paused"]
+    {
+        assert!(text.contains(line), "{text}");
+    }
+    assert!(!text.contains("pressed") && !text.contains("quit"), "{text}");
+
+    let json = |flags: &[&str]| {
+        let text = project.run(&[&["inspect", "run", "--json"], flags].concat()).unwrap();
+        text.parse::<serde_json::Value>().unwrap()
+    };
+    let first =
+        serde_json::json!({ "step": 1, "seconds": 0.0, "kind": "input", "detail": "pressed A" });
+    assert_eq!(json(&["--steps", "-1"])[0], first);
+    assert_eq!(json(&["--steps", "9999.."]), serde_json::json!([]));
+    assert_eq!([&json(&[])["header"], &json(&[])["timers"][0]["last_rate"]], ["level 1", "40 Hz"]);
+    for (range, cause) in [("9-3", "comes after"), ("soon", "such as 120")] {
+        assert!(project.run(&["inspect", "run", "--steps", range]).unwrap_err().contains(cause));
+    }
+}

@@ -3,7 +3,10 @@
 use std::hint::black_box;
 use std::time::Duration;
 
-use allegretto::{ChildClock, Clock, EventQueue, EventSource, Period, Source, Speed, Timer};
+use allegretto::{
+    App, ChildClock, Clock, EventQueue, EventSource, Period, Runtime, Script, Source, Speed, Step,
+    Stop, Timer,
+};
 use anyhow::{Result, ensure};
 
 use super::meter::{Meter, now};
@@ -43,12 +46,37 @@ fn run(job: Job, size: usize) -> Result<()> {
         Job::UnregisteredClocks => (unregistered_clocks(&root, size), 1),
         Job::DroppedSources => (dropped_sources(&root, size)?, 1),
         Job::TimerThread => (timer_thread(&root, size), 1),
+        Job::RuntimeTimers => (runtime_timers(size)?, 4),
     };
     ensure!(events == each * size, "{} gave {events} events for {size}", job.name());
     Ok(())
 }
 
 // Each job gives how many events it saw, which shows that it did its work.
+
+/// Half are declared and half added. No two tick together, so each tick is a turn of its own.
+fn runtime_timers(size: usize) -> Result<usize> {
+    struct Count(usize);
+    impl App for Count {
+        fn step(&mut self, _: &mut Runtime, _: &Step) -> Result<(), Stop> {
+            Ok(())
+        }
+
+        fn timer(&mut self, _: &mut Runtime, name: &str, _: &Step) -> Result<(), Stop> {
+            self.0 += usize::from(name.starts_with("own"));
+            Ok(())
+        }
+    }
+    let timers = |range: std::ops::Range<usize>| {
+        range.map(|index| (format!("own {index}"), Period::from_micros(100_000 + 5 * index as u64)))
+    };
+    let builder = Runtime::builder().quit_after(Duration::from_millis(480));
+    let builder = timers(0..size / 2).fold(builder, |builder, (name, it)| builder.timer(&name, it));
+    let (mut runtime, mut count) = (builder.test(Script::new())?, Count(0));
+    timers(size / 2..size).try_for_each(|(name, period)| runtime.add_timer(&name, period))?;
+    runtime.run(&mut count)?;
+    Ok(count.0)
+}
 
 fn clocks(root: &Clock, size: usize) -> usize {
     let mut queue = EventQueue::new(root);
