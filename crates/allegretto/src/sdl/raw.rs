@@ -84,7 +84,7 @@ pub(super) fn poll(_: &mut EventPump) -> Option<Polled> {
             return None;
         }
         let event = event.assume_init();
-        let message = (event.type_ == SDL_SYSWMEVENT as u32).then(|| event.syswm.msg);
+        let message = (event.type_ == SDL_SYSWMEVENT as u32).then_some(event.syswm.msg);
         let is_x11 = |it: &*mut sys::SDL_SysWMmsg| {
             (*it.cast::<SysWm<()>>()).subsystem == SDL_SYSWM_X11 as u32
         };
