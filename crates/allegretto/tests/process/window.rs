@@ -217,14 +217,17 @@ fn a_panic_gives_the_cursor_back_while_the_window_is_still_open() {
 
 #[test]
 fn losing_focus_and_minimising_each_pause_the_game_until_the_window_is_back() {
-    let mut was_paused = false;
+    let (mut was_paused, mut needs_repair) = (false, false);
     let game = narrator(Runtime::builder(), |runtime, events| {
         let (stepped, drew) = (runtime.take(GAME).is_some(), runtime.take_frame().is_some());
         if stepped {
             println!("step");
             runtime.discard(GAME);
         }
-        assert!(!(was_paused && !events.contains(&Event::Resumed) && (stepped || drew)));
+        // A restored window is exposed before it has the focus, and gets one frame to repair it.
+        needs_repair |= events.contains(&Event::Input(InputEvent::Exposed));
+        let drew_needlessly = drew && !std::mem::take(&mut needs_repair);
+        assert!(!(was_paused && !events.contains(&Event::Resumed) && (stepped || drew_needlessly)));
         was_paused = runtime.is_paused();
     });
     play(game, |desktop, window, game| {
