@@ -23,8 +23,16 @@ fn presses_within_one_hitch_have_their_own_times_places_and_modifiers() {
             thread::sleep(Duration::from_millis(5));
         }
 
+        // A step from before the hitch may still be pending, and taking that would not pump.
+        runtime.poll().unwrap();
         let input = runtime.wait_for(GAME).unwrap().input;
-        let (save, click) = (input.press(Key::S).unwrap(), input.press(MouseButton::Left).unwrap());
+        let (Some(save), Some(click)) = (input.press(Key::S), input.press(MouseButton::Left))
+        else {
+            panic!(
+                "{input:?} after {:?}",
+                Vec::from_iter(std::iter::from_fn(|| runtime.next_event()))
+            );
+        };
         assert!(save.with(CTRL) && !click.with(CTRL) && !input.held(CTRL));
         assert_eq!((click.mouse, input.mouse()), ((100, 20), (160, 20)));
         // The player waits 100 ms between any two of these, and a stamp is right to 1 ms.
@@ -38,7 +46,9 @@ fn presses_within_one_hitch_have_their_own_times_places_and_modifiers() {
     window.move_mouse(100, 20);
     desktop.xdotool("sleep 0.05 key F1");
     game.wait_for_line("hitch");
-    desktop.xdotool("sleep 0.1 key ctrl+s sleep 0.1 click 1 mousemove_relative 60 0 sleep 0.1");
+    desktop.xdotool("sleep 0.1 key ctrl+s sleep 0.1");
+    // The window manager sees a click first, and holds the mouse still until it has passed that on.
+    desktop.xdotool("click 1 mousemove_relative --sync 60 0 sleep 0.1");
     fs::write(folder.path().join("now"), "").unwrap();
     assert_passes(game);
 }
