@@ -60,6 +60,11 @@ pub(crate) struct Args {
     #[arg(long, value_name = "FILE", conflicts_with = "record")]
     pub(super) replay: Option<PathBuf>,
 
+    /// Hurry through a replay to a step, such as 1200, or a time, such as 30s, and watch from there
+    #[arg(long, value_name = "STEP|TIME", value_parser = moment, requires = "replay")]
+    #[arg(allow_hyphen_values = true)]
+    pub(super) from: Option<Moment>,
+
     /// On a clean exit, write the steps, the state hash and the timers' accounts as JSON
     #[arg(long, value_name = "FILE")]
     pub(super) report: Option<PathBuf>,
@@ -73,6 +78,21 @@ pub(crate) struct Args {
 pub(super) enum LevelChoice {
     BuiltIn(usize),
     File(PathBuf),
+}
+
+/// A point in a recording.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Moment {
+    Step(u64),
+    Time(Duration),
+}
+
+fn moment(text: &str) -> Result<Moment, &'static str> {
+    let moment = match text.trim().strip_suffix(['s', 'S']) {
+        Some(number) => seconds(number).ok().map(Moment::Time),
+        None => text.trim().parse().ok().map(Moment::Step),
+    };
+    moment.ok_or("expected a step, such as 1200, or a time in seconds, such as 30s")
 }
 
 fn level(text: &str) -> Result<LevelChoice, String> {

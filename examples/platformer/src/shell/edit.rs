@@ -2,7 +2,7 @@
 
 mod action;
 
-use allegretto::{Input, Key, MENU, write_atomically};
+use allegretto::{Input, Key, MENU, Stop, write_atomically};
 use anyhow::Result;
 use platformer::{Editor, Level};
 
@@ -36,6 +36,7 @@ pub(crate) fn edit(game: &mut Game) -> Result<()> {
 /// Runs until the player leaves, or wants to try the level, and says whether it was the latter.
 fn paint(game: &mut Game, editor: &mut Editor, saved: &mut Level) -> Result<bool> {
     let (_pause, _cursor) = (game.runtime.pause(), game.runtime.keep_cursor_visible());
+    let undo_key = undo_key(game)?;
     let (mut pointer, mut warned) = (None, false);
     loop {
         game.wait()?;
@@ -45,7 +46,7 @@ fn paint(game: &mut Game, editor: &mut Editor, saved: &mut Level) -> Result<bool
         if let Some(input) = &input {
             scroll(editor, input);
             let from = pointer.replace(input.mouse()).unwrap_or(input.mouse());
-            for action in Action::all_in(input, from, game.setup.edition) {
+            for action in Action::all_in(input, from, game.setup.edition, undo_key) {
                 if action.apply(editor) {
                     warned = false;
                     editor.set_status(help(game.setup.edition));
@@ -71,6 +72,16 @@ fn paint(game: &mut Game, editor: &mut Editor, saved: &mut Level) -> Result<bool
 
         let elapsed = game.runtime.elapsed();
         game.draw(|picture, _, _| editor.draw(picture, pointer, elapsed))?;
+    }
+}
+
+/// The key that is marked Z, which is elsewhere on German and French keyboards. It is recorded, since a
+/// replay may be watched with another layout.
+fn undo_key(game: &mut Game) -> Result<Key, Stop> {
+    let marked = || game.devices.as_ref().and_then(|devices| devices.key_with_label("Z"));
+    match game.setup.edition {
+        Edition::First => Ok(Key::Z),
+        Edition::Second => Ok(game.runtime.recorded(marked)?.unwrap_or(Key::Z)),
     }
 }
 

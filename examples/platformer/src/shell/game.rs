@@ -2,7 +2,10 @@
 
 use std::time::Duration;
 
-use allegretto::{Event, Frame, GAME, InputEvent, Key, MENU, MOUSE_IDLE, Runtime, SECOND, Stop};
+use allegretto::sdl::Devices;
+use allegretto::{
+    Event, Frame, GAME, InputEvent, Key, MENU, MOUSE_IDLE, Playback, Runtime, SECOND, Stop,
+};
 use anyhow::Result;
 use platformer::{Picture, World, draw, sound};
 
@@ -17,9 +20,13 @@ pub(crate) struct Game {
     pub(crate) setup: Setup,
     /// Whether the last wait brought a request to close the window.
     pub(super) close_requested: bool,
+    /// Knows the keyboard's layout, if there is a window.
+    pub(super) devices: Option<Devices>,
     output: Option<Output>,
     rates: String,
     overlay: bool,
+    /// Whether a replay is running too fast to be seen or heard.
+    hurrying: bool,
     /// Takes the frames of a game that has no output.
     #[cfg(test)]
     pub(super) monitor: Option<super::endurance::Monitor>,
@@ -32,9 +39,11 @@ impl Game {
             runtime,
             setup,
             close_requested: false,
+            devices: None,
             output,
             rates: String::new(),
             overlay: false,
+            hurrying: false,
             #[cfg(test)]
             monitor: None,
         }
@@ -85,7 +94,9 @@ impl Game {
 
     /// If a frame is due, lets `scene` draw it, given the line of rates, and shows it.
     pub(crate) fn draw(&mut self, scene: impl FnOnce(&mut Picture, Frame, &str)) -> Result<()> {
-        let frame = self.runtime.take_frame().filter(|frame| !frame.skippable);
+        let frame = self.runtime.take_frame();
+        self.hurrying = frame.map_or(self.hurrying, |frame| frame.skippable);
+        let frame = frame.filter(|frame| !frame.skippable);
         #[cfg(test)]
         if let (Some(_), Some(monitor)) = (frame, &mut self.monitor) {
             monitor.show(&mut self.runtime);
@@ -94,13 +105,19 @@ impl Game {
             return Ok(());
         };
         scene(&mut output.picture, frame, &self.rates);
-        if let Some(playback) = self.runtime.playback() {
-            let state =
-                if playback.paused { "paused".into() } else { format!("{}x", playback.speed) };
+        let playback = self.runtime.playback();
+        if let Some(playback) = playback {
+            let state = match playback {
+                Playback { diverged: true, .. } => "diverged; Esc quits".into(),
+                Playback { paused: true, .. } => "paused".into(),
+                _ => format!("{}x", playback.speed),
+            };
             draw::badge(&mut output.picture, &format!("REPLAY {state}"));
         }
-        if let Some(message) =
-            self.runtime.message().filter(|message| message.age() < MESSAGE_TIME && !self.overlay)
+        let diverged = playback.is_some_and(|playback| playback.diverged);
+        if let Some(message) = self.runtime.message()
+            && (diverged || message.age() < MESSAGE_TIME)
+            && !self.overlay
         {
             draw::notice(&mut output.picture, message.text());
         }
@@ -110,7 +127,7 @@ impl Game {
     }
 
     pub(crate) fn play_cues(&mut self, world: &World) {
-        if let Some(output) = &mut self.output {
+        if let Some(output) = self.output.as_mut().filter(|_| !self.hurrying) {
             world.cues().for_each(|cue| output.play(cue));
         }
     }

@@ -3,10 +3,12 @@
 use std::io::Write;
 use std::path::Path;
 
-use allegretto::{Builder, Headless, Replay, ReplayFault, Runtime, Stop, Tuning, write_atomically};
+use allegretto::{
+    Builder, FrameTiming, Headless, Replay, ReplayFault, Runtime, Stop, Tuning, write_atomically,
+};
 use anyhow::{Result, ensure};
 
-use super::args::LevelChoice;
+use super::args::{LevelChoice, Moment};
 use super::output::Output;
 use super::setup::Setup;
 use super::trace::Trace;
@@ -22,7 +24,11 @@ pub(crate) fn launch(args: &Args) -> Result<()> {
         Game::new(builder.build(Headless::new())?, setup, None)
     } else {
         let output = Output::open(args.vsync)?;
-        Game::new(builder.build(output.window.backend()?)?, setup, Some(output))
+        let backend = output.window.backend()?;
+        let devices = Some(backend.devices());
+        let mut game = Game::new(builder.build(backend)?, setup, Some(output));
+        game.devices = devices;
+        game
     };
 
     // A `Stop` is how the game ends, and `finish` says whether it was a failure.
@@ -48,7 +54,7 @@ pub(crate) fn launch(args: &Args) -> Result<()> {
 
 /// The game's own settings, before any tuning. A replay goes by those in its recording.
 pub(super) fn builder() -> Builder {
-    Runtime::builder().frame_timing(allegretto::FrameTiming::Fresh).hold_through_pause(true)
+    Runtime::builder().frame_timing(FrameTiming::Fresh).hold_through_pause(true)
 }
 
 fn configure(args: &Args) -> Result<(Builder, Setup)> {
@@ -59,10 +65,13 @@ fn configure(args: &Args) -> Result<(Builder, Setup)> {
     if let Some(path) = &args.replay {
         let replay = Replay::open(path)?;
         let setup = replay.header()?;
-        return Ok((
-            builder.replay(if args.headless { replay } else { replay.in_real_time() }),
-            setup,
-        ));
+        let replay = match args.from {
+            _ if args.headless => replay,
+            None => replay.in_real_time(),
+            Some(Moment::Step(step)) => replay.watch_from_step(step),
+            Some(Moment::Time(time)) => replay.watch_from_time(time),
+        };
+        return Ok((builder.replay(replay), setup));
     }
 
     let setup = Setup::read(args)?;

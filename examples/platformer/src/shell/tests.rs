@@ -10,12 +10,13 @@ use allegretto::{
     Builder, Headless, InputEvent, Key, MouseButton, PadAxis, PadButton, PadId, Period, Replay,
     Report, Runtime, Script, Stop,
 };
+use clap::Parser;
 use platformer::{Level, Menu, Tile, World};
 
 use super::demo::Demo;
 use super::launch::builder;
 use super::setup::Setup;
-use super::{Game, Start};
+use super::{Args, Game, Start};
 
 const STEP: Duration = Duration::from_millis(25);
 const SECOND: Duration = Duration::from_secs(1);
@@ -193,6 +194,14 @@ fn the_editor_asks_before_unsaved_work_is_lost() {
     let close = |script: Script| script.event(InputEvent::CloseRequested).wait(SECOND);
     let script = close(close(click(begun(), (200, 60))));
     assert_eq!(run_script(Start::Editor, script).elapsed.as_secs(), 1);
+}
+
+#[test]
+fn vsync_is_on_unless_the_last_flag_turns_it_off() {
+    let vsync =
+        |flags: &str| Args::parse_from(format!("platformer {flags}").split_whitespace()).vsync;
+    let flags = ["", "--vsync", "--no-vsync --vsync", "--no-vsync", "--vsync --no-vsync"];
+    assert_eq!(flags.map(vsync), [true, true, true, false, false]);
 }
 
 #[test]

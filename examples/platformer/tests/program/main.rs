@@ -1,6 +1,7 @@
 //! The built program, in real time. Nothing here depends on how fast the machine is.
 
 mod headless;
+mod watching;
 mod window;
 
 use std::fs;

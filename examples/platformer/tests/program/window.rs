@@ -6,7 +6,7 @@ use test_desktop::{Desktop, Signal, Window, eventually, eventually_some};
 use crate::{Folder, number};
 
 /// Nothing else on the first screen of level 1 has the hero's red.
-const HERO: [u8; 3] = [0xe8, 0x43, 0x3f];
+pub(crate) const HERO: [u8; 3] = [0xe8, 0x43, 0x3f];
 
 /// Where the hero's top is, once there is a level on the screen.
 fn hero(window: Window<'_>) -> (usize, usize) {
@@ -68,6 +68,21 @@ fn a_run_with_a_freeze_a_focus_loss_and_a_new_rate_replays_headless() {
     window.close();
     game.finish();
     assert!(number(&folder.assert_replays()["timers"]["game"]["missed"]) >= 10);
+}
+
+#[test]
+fn r_takes_the_hero_back_to_the_start() {
+    let (desktop, folder) = (Desktop::start(), Folder::new());
+    let game = desktop.spawn(&mut folder.game("--level 1 --no-vsync --record run.replay"));
+    let window = desktop.window("Allegretto");
+    let (start, _) = hero(window);
+    desktop.xdotool("keydown Right");
+    eventually("the hero runs right", || hero(window).0 > start + 50);
+    desktop.xdotool("keyup Right key r");
+    eventually("the hero is back", || hero(window).0.abs_diff(start) < 10);
+    window.close();
+    game.finish();
+    folder.assert_replays();
 }
 
 #[test]

@@ -23,7 +23,12 @@ pub(super) enum Action {
 
 impl Action {
     /// A step's actions, in order. The mouse was at `from` in the step before.
-    pub(super) fn all_in(input: &Input, mut from: Position, edition: Edition) -> Vec<Self> {
+    pub(super) fn all_in(
+        input: &Input,
+        mut from: Position,
+        edition: Edition,
+        undo_key: Key,
+    ) -> Vec<Self> {
         let (mut actions, to) = (Vec::new(), input.mouse());
         if edition == Edition::First {
             for button in BUTTONS {
@@ -35,7 +40,7 @@ impl Action {
             }
             return actions;
         }
-        for press in input.each_press((BUTTONS, Key::Z)) {
+        for press in input.each_press((BUTTONS, undo_key)) {
             if let Button::Mouse(button) = press.button {
                 actions.push(Self::Click(button, press.mouse));
                 from = press.mouse;
