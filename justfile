@@ -31,7 +31,7 @@ run *ARGS:
     fi
     exec {{ platformer }} --timers {{ quote(timers) }} "$@"
 
-# Run one of the tour's programs: flags, focus, animation, pacing or server
+# Run one of the tour's programs: flags, focus, animation, pacing, server, cooldowns, rebinding, rollback or emulator
 [group('play')]
 tour NAME *ARGS:
     @name="$1"; shift; cargo run --release {{ manifest }} -p tour --bin "$name" -- "$@"
@@ -72,7 +72,7 @@ trace *ARGS:
 record FILE *ARGS:
     @{{ quote(just_executable()) }} --justfile {{ quote(justfile()) }} run --record "$@"
 
-# Watch a saved run; with --headless, check it as fast as possible
+# Watch a saved run, or part of it: [--from STEP|30s]; with --headless, check it as fast as possible
 [group('replay')]
 [no-cd]
 replay FILE *ARGS:
