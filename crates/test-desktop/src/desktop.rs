@@ -11,6 +11,7 @@ use x11rb::protocol::xproto::{
 };
 use x11rb::rust_connection::RustConnection;
 
+use crate::program::is_wine;
 use crate::{Process, Window, eventually, eventually_some};
 
 pub(crate) const CONNECTED: &str = "the X server answers";
@@ -76,7 +77,8 @@ impl Desktop {
         if command.get_envs().all(|(name, _)| name != "SDL_AUDIODRIVER") {
             command.env("SDL_AUDIODRIVER", "dummy");
         }
-        command.env("DISPLAY", &self.display).env("SDL_VIDEODRIVER", "x11");
+        let driver = if is_wine(command) { "windows" } else { "x11" };
+        command.env("DISPLAY", &self.display).env("SDL_VIDEODRIVER", driver);
         // With no graphics card, OpenGL is emulated, and takes most of a second to start.
         command.env("SDL_RENDER_DRIVER", "software").env("SDL_FRAMEBUFFER_ACCELERATION", "0");
         Process::spawn(command.env_remove("WAYLAND_DISPLAY").env_remove("XMODIFIERS"))

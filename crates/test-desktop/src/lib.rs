@@ -4,11 +4,10 @@
 //! fixed time: a call waits for its effect, and panics if that has not come within [`TIMEOUT`].
 //!
 //! ```no_run
-//! use std::process::Command;
-//! use test_desktop::{Desktop, eventually};
+//! use test_desktop::{Desktop, command, eventually};
 //!
 //! let desktop = Desktop::start();
-//! let mut game = desktop.spawn(&mut Command::new("target/debug/platformer"));
+//! let mut game = desktop.spawn(&mut command("target/debug/platformer"));
 //! let window = desktop.window("Platformer");
 //! window.move_mouse(100, 100);
 //! eventually("the cursor hides", || !desktop.is_cursor_visible());
@@ -16,11 +15,10 @@
 //! assert!(game.wait().success());
 //! ```
 
-#![cfg(unix)]
-
 mod desktop;
 mod picture;
 mod process;
+mod program;
 mod window;
 
 use std::thread;
@@ -29,6 +27,8 @@ use std::time::{Duration, Instant};
 pub use desktop::Desktop;
 pub use picture::Picture;
 pub use process::Process;
+pub use program::{command, tests_windows_builds};
+#[cfg(unix)]
 pub use rustix::process::Signal;
 pub use window::Window;
 

@@ -6,11 +6,13 @@ use std::sync::mpsc::{Receiver, channel};
 use std::thread;
 use std::time::{Duration, Instant};
 
+#[cfg(unix)]
 use rustix::process::{Pid, Signal, kill_process};
 
 use crate::{TIMEOUT, poll};
 
 /// How long a process gets to clean up after itself. An X server removes its socket then.
+#[cfg(unix)]
 const GRACE: Duration = Duration::from_secs(2);
 
 /// A running program whose lines of output can be awaited. Dropping it ends the program.
@@ -18,6 +20,8 @@ const GRACE: Duration = Duration::from_secs(2);
 pub struct Process {
     name: String,
     child: Child,
+    #[cfg(unix)]
+    is_wine: bool,
     unread: Receiver<String>,
     read: Vec<String>,
 }
@@ -41,7 +45,14 @@ impl Process {
         thread::spawn(move || {
             output.lines().map_while(Result::ok).try_for_each(|line| sender.send(line))
         });
-        Self { name, child, unread, read: Vec::new() }
+        Self {
+            name,
+            child,
+            #[cfg(unix)]
+            is_wine: crate::program::is_wine(command),
+            unread,
+            read: Vec::new(),
+        }
     }
 
     /// The process's id.
@@ -50,7 +61,11 @@ impl Process {
     }
 
     /// Sends `signal`. Does nothing if the process has ended, since its id may be another's by now.
+    ///
+    /// Windows has no SIGTERM, so a Windows build gets SIGINT in its place, which Wine makes a Ctrl-C.
+    #[cfg(unix)]
     pub fn signal(&mut self, signal: Signal) {
+        let signal = if self.is_wine && signal == Signal::TERM { Signal::INT } else { signal };
         if self.is_running() {
             kill_process(Pid::from_child(&self.child), signal).expect("a child can be signalled");
         }
@@ -110,10 +125,13 @@ impl Process {
 
 impl Drop for Process {
     fn drop(&mut self) {
-        self.signal(Signal::TERM);
-        if self.wait_timeout(GRACE).is_none() {
-            self.signal(Signal::KILL);
-            self.wait_timeout(TIMEOUT);
+        #[cfg(unix)]
+        {
+            self.signal(Signal::TERM);
+            self.wait_timeout(GRACE);
         }
+        // This does nothing to a process that has ended.
+        let _ = self.child.kill();
+        self.wait_timeout(TIMEOUT);
     }
 }

@@ -1,17 +1,17 @@
 //! Runs each program of the tour, and checks what it prints and shows.
+//!
+//! They need an X server. `just test-windows` runs them on Linux against the Windows builds.
 
-#![cfg(unix)]
+#![cfg(target_os = "linux")]
 
-use std::process::Command;
-
-use test_desktop::{Desktop, Process, Window, eventually};
+use test_desktop::{Desktop, Process, Window, command, eventually};
 
 const BAR: [u8; 3] = [255, 184, 76];
 
 /// Lets `player` at the program's window once a bar moves in it, and then closes it.
 fn watch(program: &str, player: impl FnOnce(&Desktop, Window<'_>, &mut Process)) -> Vec<String> {
     let desktop = Desktop::start();
-    let mut process = desktop.spawn(&mut Command::new(program));
+    let mut process = desktop.spawn(&mut command(program));
     let window = desktop.window("Allegretto tour");
     eventually("a bar shows", || window.picture().find(BAR).is_some());
     let first = window.picture();
@@ -65,7 +65,7 @@ fn animation_freezes_the_door_in_a_pause() {
 #[test]
 fn pacing_prints_a_row_for_each_pacing() {
     let desktop = Desktop::start();
-    let lines = desktop.spawn(Command::new(env!("CARGO_BIN_EXE_pacing")).arg("1.5")).finish();
+    let lines = desktop.spawn(command(env!("CARGO_BIN_EXE_pacing")).arg("1.5")).finish();
     assert_eq!(lines.len(), 4, "{lines:#?}");
     for (line, pacing) in lines[1..].iter().zip(["EventDriven", "TimerPaced", "FreeRunning"]) {
         assert!(line.starts_with(pacing) && numbers(line).len() == 3, "{line}");
@@ -75,7 +75,7 @@ fn pacing_prints_a_row_for_each_pacing() {
 
 #[test]
 fn server_steps_saves_and_is_chased() {
-    let mut server = Process::spawn(Command::new(env!("CARGO_BIN_EXE_server")).arg("600"));
+    let mut server = Process::spawn(command(env!("CARGO_BIN_EXE_server")).arg("600"));
     server.wait_for_line("client: 30 steps behind, steering to 70 Hz");
     while numbers(&server.wait_for_line("steps behind"))[0] > 3.0 {}
     server.wait_for_line("the worker has saved");
@@ -142,13 +142,13 @@ fn the_others_end_after_the_seconds_that_they_are_given() {
         env!("CARGO_BIN_EXE_animation"),
         env!("CARGO_BIN_EXE_server"),
     ] {
-        desktop.spawn(Command::new(program).arg("0.1")).finish();
+        desktop.spawn(command(program).arg("0.1")).finish();
     }
 }
 
 #[test]
 fn an_argument_that_is_not_seconds_is_refused() {
-    let output = Command::new(env!("CARGO_BIN_EXE_flags")).arg("-1").output().unwrap();
+    let output = command(env!("CARGO_BIN_EXE_flags")).arg("-1").output().unwrap();
     assert!(!output.status.success());
     assert!(String::from_utf8_lossy(&output.stderr).contains(r#""-1" is not a number of seconds"#));
 }

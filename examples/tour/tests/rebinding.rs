@@ -10,9 +10,27 @@ use test_desktop::{Desktop, Process};
 
 /// The program, with its files under `folder`.
 fn rebinding(folder: &Path) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_rebinding"));
+    if test_desktop::tests_windows_builds() {
+        link_app_data(folder);
+    }
+    let mut command = test_desktop::command(env!("CARGO_BIN_EXE_rebinding"));
     command.env("XDG_DATA_HOME", folder);
     command
+}
+
+/// No variable moves the application data of Windows, so a link in Wine's copy of it does.
+fn link_app_data(folder: &Path) {
+    let ours = folder.join("Allegretto");
+    fs::create_dir_all(&ours).unwrap();
+    let users = Path::new(&std::env::var_os("WINEPREFIX").unwrap()).join("drive_c/users");
+    for user in fs::read_dir(users).unwrap() {
+        let data = user.unwrap().path().join("AppData/Roaming");
+        if data.is_dir() {
+            // There is none the first time.
+            let _ = fs::remove_dir_all(data.join("Allegretto"));
+            std::os::unix::fs::symlink(&ours, data.join("Allegretto")).unwrap();
+        }
+    }
 }
 
 /// Types each key, and waits for the line that goes with it.

@@ -19,7 +19,7 @@ pub(crate) fn program(main: impl FnOnce()) -> Command {
         println!("{ENDED}");
         std::process::exit(0);
     }
-    let mut command = Command::new(env::current_exe().unwrap());
+    let mut command = test_desktop::command(env::current_exe().unwrap());
     let test = thread::current().name().expect("the harness names a test's thread").to_owned();
     command.args([&test, "--exact", "--nocapture"]).env(IS_PROGRAM, "1");
     command

@@ -15,6 +15,7 @@ use test_desktop::{Desktop, Process, Window, eventually};
 
 use crate::program::{assert_passes, narrate, program};
 use crate::raw_sdl;
+#[cfg(unix)]
 use crate::signals::assert_signals;
 
 pub(crate) const TITLE: &str = "Under test";
@@ -366,6 +367,7 @@ fn with_no_display_opening_a_window_says_so() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn in_a_window_signals_request_a_quit_even_with_closing_to_be_confirmed() {
     let mut game = program(|| {
@@ -377,6 +379,7 @@ fn in_a_window_signals_request_a_quit_even_with_closing_to_be_confirmed() {
     assert_signals(true, || desktop.spawn(&mut game));
 }
 
+#[cfg(unix)]
 #[test]
 fn in_a_window_signals_kill_a_game_that_has_not_opted_in() {
     let mut game = narrator(Runtime::builder(), |_, _| {});

@@ -9,8 +9,6 @@ mod values;
 use std::fs;
 use std::io::Cursor;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::Path;
-use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 use allegretto::{
@@ -305,11 +303,10 @@ fn an_existing_file_is_never_overwritten() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_full_disk_ends_the_recording_with_a_message_and_not_the_game() {
-    let (sender, messages) = mpsc::channel();
+    let (sender, messages) = std::sync::mpsc::channel();
     let builder =
         Runtime::builder().on_message(move |message| _ = sender.send(message.to_string()));
-    let runtime =
-        builder.record(Path::new("/dev/full"), &()).test(Script::new().wait(SECOND + ms(1)).quit());
+    let runtime = builder.record("/dev/full", &()).test(Script::new().wait(SECOND + ms(1)).quit());
     assert_eq!(count_steps(runtime.unwrap(), 1).unwrap(), 40);
     assert!(
         messages

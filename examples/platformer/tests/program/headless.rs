@@ -27,6 +27,12 @@ fn bad_input_gets_a_clear_error_and_no_report() {
     fs::write(folder.path("bad.toml"), "\n[timers.gmae]\nrate = 60\n").unwrap();
     fs::write(folder.path("bad.txt"), "\u{feff}platformer-level v1\r\nname: Bad\r\nS.?G\r\n")
         .unwrap();
+    // To SDL, Windows always has a display.
+    let no_display = if test_desktop::tests_windows_builds() {
+        "cannot open a window"
+    } else {
+        "there is no display"
+    };
     for (flags, status, message) in [
         ("--level 4", 2, "the levels are 1 to 3"),
         ("--seconds -1", 2, "expected a number of seconds"),
@@ -38,8 +44,12 @@ fn bad_input_gets_a_clear_error_and_no_report() {
         ("--set game=0", 1, "--set game=0: bad rate \"0\" for timer \"game\""),
         ("--replay bad.txt", 1, "bad.txt: this is not an Allegretto recording"),
         ("--headless --record bad.txt", 1, "cannot record to bad.txt: it exists already"),
-        ("", 1, "there is no display"),
+        ("", 1, no_display),
     ] {
+        // A Mac always has a display, and the game would just start.
+        if flags.is_empty() && cfg!(target_os = "macos") {
+            continue;
+        }
         let mut game = folder.game(flags);
         let output = game
             .env_remove("DISPLAY")
@@ -145,7 +155,7 @@ fn a_level_saved_as_utf_16_is_read() {
 
 /// The game for a moment, with no `--report` but what `flags` has.
 fn briefly(folder: &Folder, flags: &str) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_platformer"));
+    let mut command = test_desktop::command(crate::GAME);
     command.current_dir(folder.path("")).args(["--headless", "--seconds", "0.1"]);
     command.args(flags.split_whitespace());
     command

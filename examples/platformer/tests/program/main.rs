@@ -1,7 +1,12 @@
 //! The built program, in real time. Nothing here depends on how fast the machine is.
+//!
+//! These tests send Unix's signals. `just test-windows` runs them on Linux against the Windows build.
+
+#![cfg(unix)]
 
 mod headless;
 mod watching;
+#[cfg(target_os = "linux")]
 mod window;
 
 use std::fs;
@@ -11,6 +16,8 @@ use std::process::Command;
 use allegretto::{Replay, Summary};
 use serde_json::Value;
 use tempfile::TempDir;
+
+const GAME: &str = env!("CARGO_BIN_EXE_platformer");
 
 /// A folder to run the game in, with a copy of its `timers.toml`.
 struct Folder(TempDir);
@@ -28,7 +35,10 @@ impl Folder {
 
     /// The game with these flags, and with `--report report.json`.
     fn game(&self, flags: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_platformer"));
+        self.with_flags(test_desktop::command(GAME), flags)
+    }
+
+    fn with_flags(&self, mut command: Command, flags: &str) -> Command {
         command
             .current_dir(&self.0)
             .args(["--report", "report.json"])
@@ -68,12 +78,18 @@ impl Folder {
     fn assert_replays(&self) -> Value {
         let recorded = self.report();
         fs::remove_file(self.path("timers.toml")).unwrap();
-        let replayed = self.run("--headless --replay run.replay");
         assert!(recorded["state_hash"].is_string());
-        assert_eq!(
-            (&replayed["steps"], &replayed["state_hash"]),
-            (&recorded["steps"], &recorded["state_hash"])
-        );
+        // What a Windows build recorded must play on this system's build too.
+        let own_build = test_desktop::tests_windows_builds().then(|| Command::new(GAME));
+        for game in std::iter::once(test_desktop::command(GAME)).chain(own_build) {
+            let output = self.with_flags(game, "--headless --replay run.replay").output().unwrap();
+            assert!(output.status.success(), "{output:?}");
+            let replayed = self.report();
+            assert_eq!(
+                (&replayed["steps"], &replayed["state_hash"]),
+                (&recorded["steps"], &recorded["state_hash"])
+            );
+        }
         recorded
     }
 }
