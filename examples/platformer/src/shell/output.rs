@@ -49,12 +49,14 @@ impl Output {
             samples: Some(1024),
         };
         let speaker = FollowClock::new(clock, Speaker(Mixer::new(music)));
-        match self
-            .window
-            .sdl
-            .audio()
-            .and_then(|audio| audio.open_playback(None, &spec, |_| speaker))
-        {
+        let device = self.window.sdl.audio().and_then(|audio| {
+            // On Windows, SDL would wait eight seconds for one to appear.
+            if audio.num_audio_playback_devices() == Some(0) {
+                return Err("there is no audio device".into());
+            }
+            audio.open_playback(None, &spec, |_| speaker)
+        });
+        match device {
             Ok(device) => self.speaker.insert(device).resume(),
             Err(cause) => eprintln!("platformer: playing without sound: {cause}"),
         }

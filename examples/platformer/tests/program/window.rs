@@ -88,10 +88,19 @@ fn r_takes_the_hero_back_to_the_start() {
 #[test]
 fn the_game_runs_silent_with_no_audio_device() {
     let (desktop, folder) = (Desktop::start(), Folder::new());
-    let game = desktop.spawn(folder.game("--level 1 --vsync").env("SDL_AUDIODRIVER", "none-such"));
+    // Wine is set up to have no device. Asking that driver to open one would take eight seconds.
+    let (driver, cause) = match test_desktop::tests_windows_builds() {
+        true => ("wasapi", "there is no audio device"),
+        false => ("none-such", "none-such"),
+    };
+    let mut game = folder.game("--level 1 --vsync");
+    game.env("SDL_AUDIODRIVER", driver).stderr(fs::File::create(folder.path("log")).unwrap());
+    let game = desktop.spawn(&mut game);
     let window = desktop.window("Allegretto");
     hero(window);
     window.close();
     game.finish();
     folder.report();
+    let log = fs::read_to_string(folder.path("log")).unwrap();
+    assert!(log.contains("playing without sound") && log.contains(cause), "{log}");
 }
