@@ -23,6 +23,7 @@ mod gamepads;
 mod keyboard;
 mod main_window;
 mod mouse;
+mod no_display;
 mod overlay;
 mod raw;
 mod stamps;
@@ -44,11 +45,9 @@ pub use window::{Window, WindowOptions};
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum SdlError {
-    /// There is no display, and SDL would run the game invisibly.
-    #[error(
-        "cannot open a window: there is no display ({0}); \
-         set DISPLAY or WAYLAND_DISPLAY, or run headless"
-    )]
+    /// There is no display, or SDL was built without the headers for it. SDL would run the game
+    /// invisibly. The message says which it is.
+    #[error("cannot open a window: {}", no_display::explain(.0))]
     NoDisplay(String),
     /// SDL refused.
     #[error("SDL cannot {action}: {cause}")]
