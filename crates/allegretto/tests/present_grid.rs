@@ -3,7 +3,7 @@
 //! A busy machine misses refreshes, so this is run by hand, on a quiet one:
 //! `cargo test -p allegretto --test present_grid -- --ignored --nocapture`
 
-#![cfg(unix)]
+#![cfg(target_os = "linux")]
 
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};

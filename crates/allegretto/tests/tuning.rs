@@ -175,6 +175,7 @@ fn a_mistake_is_named_with_its_place_and_the_way_out() {
 fn a_huge_or_endless_file_is_refused_unread() {
     assert!(read("#".repeat(1_000_001)).unwrap_err().contains("over 1 MB"));
     assert_eq!(read("#".repeat(1_000_000)), Ok(Period::from_hz(40)));
+    #[cfg(unix)]
     assert!(TimersFile::read("/dev/zero").unwrap_err().to_string().contains("not a regular file"));
 }
 

@@ -27,8 +27,8 @@ fn start(command: &mut Command, event: u32) -> Process {
 /// In a program, raises the event that it was started for.
 fn raise() {
     let event = env::var("EVENT").unwrap().parse().unwrap();
-    if event == CTRL_CLOSE_EVENT {
-        return close_console();
+    if event != CTRL_C_EVENT {
+        return imitate(event);
     }
     // SAFETY: neither call takes a pointer that is not null.
     unsafe {
@@ -38,9 +38,9 @@ fn raise() {
     }
 }
 
-/// No call closes a console, so this does what Windows does then: it runs the handlers on a new
-/// thread, and ends the process when they return.
-fn close_console() {
+/// No call closes a console, and Wine 8 has no Ctrl-Break. So this does what Windows does then: it
+/// runs the handlers on a new thread and, for a closing console, ends the process when they return.
+fn imitate(event: u32) {
     // SAFETY: the library is always loaded, and `CtrlRoutine` is a thread's start routine, whose
     // argument is the event.
     let run_handlers: extern "system" fn(usize) -> u32 = unsafe {
@@ -49,8 +49,10 @@ fn close_console() {
         )
     };
     thread::spawn(move || {
-        run_handlers(CTRL_CLOSE_EVENT as usize);
-        process::exit(STATUS_CONTROL_C_EXIT);
+        run_handlers(event as usize);
+        if event == CTRL_CLOSE_EVENT {
+            process::exit(STATUS_CONTROL_C_EXIT);
+        }
     });
 }
 
