@@ -55,7 +55,7 @@ impl Engine {
         let core = Core::new(TimeSource::Real(RealTime::new()));
         let shared = Arc::clone(&core);
         let thread = Thread::spawn("allegretto", move || shared.run_thread())?;
-        Ok(Self { core, thread: Some(thread) })
+        Ok(Self { core, thread })
     }
 
     pub(crate) fn manual(time: ManualTime) -> Self {

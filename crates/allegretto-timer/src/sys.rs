@@ -9,19 +9,29 @@ mod linux;
 mod windows;
 
 use std::io;
-pub(crate) use std::thread::{ThreadId, sleep};
+pub(crate) use std::thread::ThreadId;
 use std::time::Duration;
-pub(crate) use std::time::Instant;
 
 use parking_lot::{Condvar, MutexGuard};
+pub(crate) use web_time::Instant;
+
+/// A page has one thread, which may not sleep.
+const IS_BROWSER: bool = cfg!(all(target_family = "wasm", target_os = "unknown"));
 
 /// A running thread of ours.
 #[derive(Debug)]
 pub(crate) struct Thread(std::thread::JoinHandle<()>);
 
 impl Thread {
-    pub(crate) fn spawn(name: &str, run: impl FnOnce() + Send + 'static) -> io::Result<Self> {
-        std::thread::Builder::new().name(name.into()).spawn(run).map(Self)
+    /// Gives `None` in a browser, which has no threads to start.
+    pub(crate) fn spawn(
+        name: &str,
+        run: impl FnOnce() + Send + 'static,
+    ) -> io::Result<Option<Self>> {
+        if IS_BROWSER {
+            return Ok(None);
+        }
+        std::thread::Builder::new().name(name.into()).spawn(run).map(|thread| Some(Self(thread)))
     }
 
     pub(crate) fn join(self) {
@@ -32,6 +42,17 @@ impl Thread {
 
 pub(crate) fn current_thread() -> ThreadId {
     std::thread::current().id()
+}
+
+/// Sleeps for `duration`. In a browser it spins instead.
+pub(crate) fn sleep(duration: Duration) {
+    if !IS_BROWSER {
+        return std::thread::sleep(duration);
+    }
+    let start = Instant::now();
+    while start.elapsed() < duration {
+        std::hint::spin_loop();
+    }
 }
 
 /// Releases the lock and sleeps, until `alarm` is notified or for about `timeout`.
@@ -52,6 +73,11 @@ pub(crate) struct Sleeper {
 impl Sleeper {
     /// Sleeps for `timeout`, unless woken. The sleep may run long by a small part of itself.
     pub(crate) fn sleep(&self, timeout: Duration, park: impl Fn(Duration) -> bool) -> bool {
+        if IS_BROWSER {
+            // Nothing else runs meanwhile, so nothing could end the sleep early.
+            sleep(timeout);
+            return true;
+        }
         #[cfg(target_os = "linux")]
         linux::minimize_timer_slack();
         #[cfg(windows)]

@@ -62,7 +62,7 @@ impl<T> Runtime<T> {
     pub fn run(mut self, app: &mut impl App<T>) -> Result<Report, Stop> {
         let stop = loop {
             let waited = self.wait();
-            if let Err(stop) = self.serve(app, waited) {
+            if let Err(stop) = self.serve_steps(app, waited).and_then(|()| self.serve_frame(app)) {
                 break stop;
             }
         };
@@ -77,18 +77,32 @@ impl<T> Runtime<T> {
     /// When the loop ends, this calls [`App::shutdown`] and returns the [`Stop`]. Later calls only
     /// return that again. [`finish`](Self::finish) then gives the report, or the failure.
     pub fn dispatch(&mut self, app: &mut impl App<T>) -> Result<(), Stop> {
+        self.dispatch_steps(app)?;
+        self.dispatch_frame(app)
+    }
+
+    /// The first part of a [`dispatch`](Self::dispatch): the poll, the events and the steps.
+    pub(crate) fn dispatch_steps(&mut self, app: &mut impl App<T>) -> Result<(), Stop> {
         let polled = self.poll();
         if self.app_is_shut_down {
             return polled;
         }
-        self.serve(app, polled).map_err(|stop| {
-            self.shut_down(app, &stop);
-            self.halt(stop)
-        })
+        self.serve_steps(app, polled).map_err(|stop| self.end_app(app, stop))
     }
 
-    /// Gives `app` what a wait or a poll has brought.
-    fn serve(&mut self, app: &mut impl App<T>, waited: Result<(), Stop>) -> Result<(), Stop> {
+    /// The rest of a [`dispatch`](Self::dispatch): the frame, if one is due.
+    pub(crate) fn dispatch_frame(&mut self, app: &mut impl App<T>) -> Result<(), Stop> {
+        self.serve_frame(app).map_err(|stop| self.end_app(app, stop))
+    }
+
+    /// Shuts `app` down if it is not yet, and ends the loop.
+    pub(crate) fn end_app(&mut self, app: &mut impl App<T>, stop: Stop) -> Stop {
+        self.shut_down(app, &stop);
+        self.halt(stop)
+    }
+
+    /// Gives `app` the events and the steps that a wait or a poll has brought.
+    fn serve_steps(&mut self, app: &mut impl App<T>, waited: Result<(), Stop>) -> Result<(), Stop> {
         // Events that came before a quit are still handled.
         while let Some(event) = self.next_event() {
             app.event(self, event)?;
@@ -108,6 +122,10 @@ impl<T> Runtime<T> {
             }
             previous = Some(id);
         }
+        Ok(())
+    }
+
+    fn serve_frame(&mut self, app: &mut impl App<T>) -> Result<(), Stop> {
         self.take_frame().map_or(Ok(()), |frame| app.draw(self, &frame))
     }
 

@@ -8,8 +8,8 @@ use crate::input::{Inbox, InputEvent};
 
 /// A window system, or a stand-in for one.
 ///
-/// The library has [`Headless`](crate::Headless) and `sdl::SdlBackend`. The runtime never blocks in a
-/// backend: it blocks on its queue, and pumps the backend in between.
+/// The library has [`Headless`](crate::Headless), `sdl::SdlBackend` and `winit::WinitBackend`. The
+/// runtime never blocks in a backend: it blocks on its queue, and pumps the backend in between.
 ///
 /// ```
 /// use allegretto::{Backend, InputEvent, Pump, Runtime, Stop};

@@ -194,6 +194,11 @@ impl<T> Delivery<T> {
             .take(self.times, (game.owed(self.game_clock.paused) == 0).then(|| game.steps()))
     }
 
+    #[cfg(feature = "winit")]
+    pub(crate) fn has_frame(&self) -> bool {
+        self.pictures.is_due()
+    }
+
     pub(crate) fn times(&self) -> Times {
         self.times
     }

@@ -20,6 +20,8 @@ mod outside;
 mod playback;
 mod presenting;
 mod quit_watch;
+#[cfg(feature = "winit")]
+mod redraws;
 mod scripted;
 mod viewer;
 
@@ -38,6 +40,7 @@ use crate::handle::Handle;
 use crate::input::UserEvent;
 use crate::stop::Stop;
 use crate::switches::Switches;
+use crate::sys;
 use crate::timer_table::TimerTable;
 use crate::timers::{AddTimerError, TimerPlan};
 use crate::tuning::NameFault;
@@ -51,6 +54,8 @@ pub(crate) struct Driver<T> {
     source: Source<T>,
     /// Kept as a function, so that only building needs `T` to be `'static`.
     user_value: fn(UserEvent) -> T,
+    /// Whether input comes only after the game has returned to winit or to the browser.
+    must_return_to_host: bool,
 }
 
 /// Where turns come from.
@@ -78,7 +83,8 @@ impl<T> Driver<T> {
         T: 'static,
     {
         let empty_queue = EventQueue::new(outside.clock());
-        Self { queue, empty_queue, outside, source, user_value: UserEvent::into_value }
+        let (user_value, must_return_to_host) = (UserEvent::into_value, sys::IS_BROWSER);
+        Self { queue, empty_queue, outside, source, user_value, must_return_to_host }
     }
 
     fn wake(&mut self, timers: &TimerTable, request: WaitRequest) -> Wake {

@@ -16,7 +16,8 @@ const MAX_LINKS: usize = 40;
 ///
 /// An existing file keeps its permissions, and its owner where that is allowed. A read-only file is
 /// refused. A symbolic link is followed. Something that cannot be replaced, such as a pipe or
-/// `/dev/stderr`, is appended to. The error names the path.
+/// `/dev/stderr`, is appended to. The error names the path. In a browser, which has no files, it is
+/// always [`Unsupported`](io::ErrorKind::Unsupported).
 pub fn write_atomically(path: impl AsRef<Path>, contents: impl AsRef<[u8]>) -> io::Result<()> {
     let path = path.as_ref();
     replace(path, contents.as_ref()).map_err(|error| name_the_path(path, &error))
@@ -70,6 +71,9 @@ fn folder_of(path: &Path) -> &Path {
 
 /// A temporary file in the same folder, with `contents` safely on the disk.
 fn write_beside(path: &Path, contents: &[u8], old: Option<&Metadata>) -> io::Result<NamedTempFile> {
+    if sys::IS_BROWSER {
+        return Err(io::Error::new(io::ErrorKind::Unsupported, "a browser has no files"));
+    }
     // `make_in`, so that a new file has the usual permissions, and not a temporary file's.
     let mut temporary = (tempfile::Builder::new().prefix(".allegretto-").suffix(".tmp"))
         .make_in(folder_of(path), |path| File::create_new(path))?;

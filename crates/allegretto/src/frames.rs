@@ -1,7 +1,8 @@
 //! When a frame is due and what time it shows, as a pure function of what it is told.
 //!
 //! Plain frames follow the [cap](cap_timer). Once a game wraps its present, the [pacer] takes over: it
-//! [probes](probe) the display, and keeps a [rhythm] on the [grid] of its refreshes.
+//! [probes](probe) the display, and keeps a [rhythm] on the [grid] of its refreshes. In a
+//! browser it is the display that asks for frames, at its [refreshes].
 
 mod cap_timer;
 mod grid;
@@ -10,6 +11,8 @@ mod millis;
 mod pacer;
 mod probe;
 mod recent;
+#[cfg_attr(not(feature = "winit"), expect(dead_code, reason = "only winit announces them"))]
+mod refreshes;
 mod rhythm;
 mod step_lock;
 
@@ -22,6 +25,7 @@ pub(crate) use step_lock::{GameTimer, StepLock};
 use crate::switches::{FrameTiming, Pacing};
 use cap_timer::CapTimer;
 use pacer::{Pacer, Wishes};
+use refreshes::Refreshes;
 
 /// During a long catch-up the time goes to the steps, and frames only show that the game is alive.
 const FAST_FORWARD_FRAME: Duration = Duration::from_millis(100);
@@ -29,6 +33,9 @@ const FAST_FORWARD_FRAME: Duration = Duration::from_millis(100);
 /// A frame lets a tick go first that is due this soon. Timers that started together drift apart by
 /// less when they rest and resume.
 const GIVE_WAY: Duration = Duration::from_micros(200);
+
+/// A frame that the display asks for cannot wait for its tick, so a lock aims the tick this far ahead.
+const BEFORE_REFRESH: millis::Millis = 3.0;
 
 /// What decides when frames come.
 #[derive(Clone, Copy, Debug, Default)]
@@ -68,6 +75,8 @@ pub(crate) struct Frames {
     rules: Rules,
     cap_timer: CapTimer,
     pacer: Pacer,
+    /// `Some` while frames follow the refreshes that a host announces.
+    refreshes: Option<Refreshes>,
     /// Since when there has been something new to draw.
     stale_since: Option<Time>,
     /// The deadline of the tick that the frame which is due has given way to.
@@ -87,6 +96,7 @@ impl Frames {
             rules: Rules::default(),
             cap_timer: CapTimer::new(Period::MAX),
             pacer: Pacer::new(),
+            refreshes: None,
             stale_since: None,
             postponed_to: None,
             last_frame: None,
@@ -109,6 +119,10 @@ impl Frames {
         });
         if !self.follows_display() {
             self.pacer.stop();
+            self.refreshes = None;
+        }
+        if let Some(refreshes) = self.refreshes.as_mut().filter(|_| !rules.drawing) {
+            refreshes.rest();
         }
         if self.is_event_driven() {
             // Nothing else would draw the first frame.
@@ -136,6 +150,9 @@ impl Frames {
         let due = match (pacing, cap) {
             _ if self.needs_repair => return Some(Time::ZERO),
             _ if !drawing || self.left_to_steps => None,
+            _ if let Some(refreshes) = &self.refreshes => {
+                return refreshes.due().map(millis::to_time);
+            }
             _ if let Some(start) = self.pacer.next_start() => return Some(millis::to_time(start)),
             (Pacing::FreeRunning, None) => Some(Time::ZERO),
             (_, None) => self.stale_since,
@@ -150,7 +167,7 @@ impl Frames {
     /// Whether a frame is due and nothing makes it wait, so that frames can follow each other with
     /// no time between them.
     pub(crate) fn is_unlimited(&self) -> bool {
-        self.rules.cap.is_none() && self.pacer.next_start().is_none() && self.next_due().is_some()
+        self.rules.cap.is_none() && self.is_left_to_cap() && self.next_due().is_some()
     }
 
     pub(crate) fn last_frame(&self) -> Option<Time> {
@@ -168,7 +185,8 @@ impl Frames {
         if std::mem::take(&mut self.needs_repair) && !self.rules.drawing {
             return Some(Due { after_gap: true, shows: None });
         }
-        if self.rules.cap.is_some() && self.pacer.next_start().is_none() {
+        let refresh = self.refreshes.as_mut().and_then(Refreshes::take_due);
+        if self.rules.cap.is_some() && self.is_left_to_cap() {
             // Drawing would make that tick late, and its step would miss the picture.
             if self.postponed_to.take().is_none()
                 && let Some(tick) = next_tick().filter(|&tick| tick < now + GIVE_WAY)
@@ -186,7 +204,7 @@ impl Frames {
         }
         (self.stale_since, self.postponed_to, self.last_frame) = (None, None, Some(now));
         let after_gap = std::mem::take(&mut self.gap);
-        let shows = self.pacer.begin_frame(millis::of_time(now), after_gap);
+        let shows = refresh.or_else(|| self.pacer.begin_frame(millis::of_time(now), after_gap));
         Some(Due { after_gap, shows: shows.map(|shows| millis::to_time(shows).min(now)) })
     }
 
@@ -208,7 +226,30 @@ impl Frames {
         self.pacer.shown(number, millis::of_time(time), millis::of_time(now));
     }
 
+    /// Takes the time at which the display asked for a frame. From now on frames are due only then.
+    #[cfg(feature = "winit")]
+    pub(crate) fn refresh_began(&mut self, time: Time) {
+        if self.follows_display() && self.rules.drawing {
+            let cap = self.rules.cap.map(millis::of_period);
+            self.refreshes.get_or_insert_with(Refreshes::new).began(millis::of_time(time), cap);
+        }
+    }
+
+    /// Whether the next frame will be due only when a refresh is announced.
+    #[cfg(feature = "winit")]
+    pub(crate) fn awaits_refresh(&self) -> bool {
+        self.refreshes.is_some() && self.rules.drawing
+    }
+
     pub(crate) fn beat(&self) -> Option<Beat> {
+        if let Some(refreshes) = &self.refreshes {
+            return Some(Beat {
+                period: refreshes.period()? / 1e3,
+                next_shows: millis::to_time(refreshes.next()? - BEFORE_REFRESH),
+                is_steady: refreshes.is_steady(1.0),
+                is_very_steady: refreshes.is_steady(2.0),
+            });
+        }
         let rhythm = self.pacer.rhythm().filter(|_| self.rules.drawing)?;
         Some(Beat {
             period: rhythm.period() / 1e3,
@@ -219,11 +260,16 @@ impl Frames {
     }
 
     pub(crate) fn measured_hz(&self) -> Option<f64> {
-        self.pacer.measured_period().map(|period| 1e3 / period)
+        let announced = self.refreshes.as_ref().and_then(Refreshes::period);
+        announced.or(self.pacer.measured_period()).map(|period| 1e3 / period)
     }
 
     pub(crate) fn missed_refreshes(&self) -> u64 {
-        self.pacer.missed_refreshes()
+        self.pacer.missed_refreshes() + self.refreshes.as_ref().map_or(0, Refreshes::missed)
+    }
+
+    fn is_left_to_cap(&self) -> bool {
+        self.pacer.next_start().is_none() && self.refreshes.is_none()
     }
 
     fn follows_display(&self) -> bool {

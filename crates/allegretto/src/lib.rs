@@ -28,6 +28,7 @@
 //! | Run a game's loop | [`Runtime`], [`Builder`], or [`App`] to let the library run it |
 //! | Let a window library or an executor own the loop | [`Runtime::next_wake`], [`Runtime::dispatch`] |
 //! | Open a window | The `sdl` module, with the default feature `sdl2` |
+//! | Run under winit, or in a browser | The `winit` module, with the feature `winit` |
 //! | Draw smoothly, and with fresh input | [`Runtime::present`], [`FrameTiming`] |
 //! | Time cooldowns and countdowns | [`StepTimer`], [`Runtime::add_timer`] |
 //! | Read input | [`Step::input`], [`Runtime::next_event`] |
@@ -71,6 +72,8 @@ mod timer_table;
 mod timers;
 mod tuning;
 mod turn;
+#[cfg(feature = "winit")]
+pub mod winit;
 
 pub use allegretto_timer::*;
 

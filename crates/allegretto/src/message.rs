@@ -1,11 +1,13 @@
 //! What the runtime's threads have to tell the programmer.
 
 use std::fmt;
-use std::io::Write;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use parking_lot::Mutex;
+use web_time::Instant;
+
+use crate::sys;
 
 /// News for the programmer, such as a new rate, a bad timers file, or a recording that had to end.
 ///
@@ -54,8 +56,7 @@ impl Messages {
     }
 
     pub(crate) fn to_stderr() -> Self {
-        // A closed stderr is no reason to stop a game.
-        Self::new(|message| _ = writeln!(std::io::stderr(), "{message}"))
+        Self::new(|message| sys::print(&message.text, message.is_error))
     }
 
     pub(crate) fn last(&self) -> Option<Message> {

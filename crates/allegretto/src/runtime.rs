@@ -5,6 +5,8 @@ mod input;
 mod loading;
 mod presenting;
 mod recording;
+#[cfg(feature = "winit")]
+mod redraws;
 mod reporting;
 mod timers;
 

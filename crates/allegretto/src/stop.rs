@@ -16,10 +16,12 @@ pub enum Stop {
     /// [`Handle::abort`](crate::Handle::abort) was called.
     #[error("the game was aborted")]
     Aborted,
-    /// The game gave this error to [`Runtime::fail`](crate::Runtime::fail).
+    /// The game gave this error to [`Runtime::fail`](crate::Runtime::fail), or a loop under winit
+    /// could not start.
     #[error(transparent)]
     Failed(Arc<dyn Error + Send + Sync>),
-    /// A loop on a manual clock waits for something that can never come. The text says what.
+    /// A loop waits for something that can never come: on a manual clock, or where winit or a
+    /// browser owns the loop. The text says what.
     #[error("the loop would wait for ever: {0}")]
     Starved(String),
     /// A replayed game is not in the state that the recorded one was in.

@@ -6,6 +6,7 @@
 //! | [`Process`] | Another process, which can be asked whether it is alive |
 //! | [`is_pipe`] | Whether opening a file could wait for a reader |
 //! | [`rename_over`], [`keep_owner`], [`is_descriptor_folder`] | What replacing a file needs |
+//! | [`IS_BROWSER`], [`print()`], [`variables`] | What a page has in place of threads, a terminal and variables |
 
 #[cfg(not(any(unix, windows)))]
 mod other;
@@ -31,5 +32,13 @@ pub(crate) use {
     windows_signals::Signals,
 };
 
-/// A browser has none that a library could start.
-pub(crate) const HAS_THREADS: bool = !cfg!(target_family = "wasm");
+#[cfg(all(target_family = "wasm", target_os = "unknown"))]
+#[path = "sys/browser.rs"]
+mod surroundings;
+#[cfg(not(all(target_family = "wasm", target_os = "unknown")))]
+#[path = "sys/native.rs"]
+mod surroundings;
+
+pub(crate) use surroundings::{IS_BROWSER, print, variables};
+#[cfg(feature = "winit")]
+pub(crate) use surroundings::{animation_frame_age, run_winit};

@@ -25,6 +25,8 @@ pub(crate) use settings::Settings;
 pub(crate) use tuned::{Tuned, UnknownNames};
 pub(crate) use tuner::{Edits, StartFault, Tuner};
 
+use crate::sys;
+
 const VARIABLE_PREFIX: &str = "ALLEGRETTO_";
 
 /// Where a runtime's settings come from, for [`Builder::tuning`](crate::Builder::tuning).
@@ -61,10 +63,10 @@ pub struct Tuning {
 }
 
 impl Tuning {
-    /// Tuning by this process's `ALLEGRETTO_*` variables alone.
+    /// Tuning by this process's `ALLEGRETTO_*` variables alone. A browser has none.
     pub fn new() -> Self {
         Self { file: None, creates_file: false, variables: Vec::new(), assignments: Vec::new() }
-            .variables(std::env::vars_os())
+            .variables(sys::variables())
     }
 
     /// Reads a [`TimersFile`] at the start, and watches it from another thread.

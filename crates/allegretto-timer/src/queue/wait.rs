@@ -35,6 +35,9 @@ impl<T> EventQueue<T> {
     ///
     /// On a manual clock this moves the time to the next tick. With none coming, it waits for other
     /// threads on either clock.
+    ///
+    /// A browser's thread may not sleep, so there this spins, and the page stands still meanwhile.
+    /// Use [`next_wake`](Self::next_wake) instead.
     #[doc(alias = "al_wait_for_event")]
     pub fn wait(&mut self) -> QueueEvent<T> {
         loop {
@@ -217,7 +220,7 @@ impl<T> EventQueue<T> {
     /// Gets a manual clock to `target`, or nearer to it, unless something has woken the queue.
     fn pass_manual_time(&self, target: Time) -> Waited {
         if target == Time::MAX {
-            self.inbox.park(Duration::MAX);
+            self.inbox.wakeup.sleeper.sleep(Duration::MAX, |timeout| self.inbox.park(timeout));
         } else if !self.inbox.is_woken()
             && let Some(time) = self.inbox.core.manual_time()
         {

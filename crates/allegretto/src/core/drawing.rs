@@ -107,6 +107,16 @@ impl Core {
         self.steer_lock(timers, queue);
     }
 
+    #[cfg(feature = "winit")]
+    pub(crate) fn awaits_refresh(&self) -> bool {
+        self.frames.awaits_refresh()
+    }
+
+    #[cfg(feature = "winit")]
+    pub(crate) fn refresh_began(&mut self, time: Time) {
+        self.frames.refresh_began(time);
+    }
+
     /// Fills in what a report says about the display.
     pub(crate) fn describe_display(&self, report: &mut Report) {
         report.refresh_hz = self.frames.measured_hz();

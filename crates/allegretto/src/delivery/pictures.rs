@@ -35,6 +35,11 @@ impl Pictures {
         self.due = Some(Due { blend, shows: None });
     }
 
+    #[cfg(feature = "winit")]
+    pub(super) fn is_due(&self) -> bool {
+        self.due.is_some()
+    }
+
     /// Sets the times of the frame that has just fallen due.
     pub(super) fn show(&mut self, times: Times) {
         self.due = self.due.map(|due| Due { shows: Some(times), ..due });

@@ -1,9 +1,10 @@
 //! The playback driver: turns from a recording, at the pace of whoever watches.
 
 use std::collections::VecDeque;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use allegretto_timer::{EventQueue, ManualClock, PauseGuard, QueueEvent, Time};
+use web_time::Instant;
 
 use super::Wake;
 use super::outside::Outside;

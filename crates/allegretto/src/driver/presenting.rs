@@ -4,6 +4,7 @@ use allegretto_timer::Time;
 
 use super::{Driver, Source};
 use crate::report::Report;
+use crate::sys;
 use crate::timer_table::TimerTable;
 
 impl<T> Driver<T> {
@@ -15,6 +16,10 @@ impl<T> Driver<T> {
         present: impl FnOnce() -> R,
     ) -> R {
         let Source::Live(live) = &mut self.source else { return present() };
+        if sys::IS_BROWSER {
+            // A page may not wait, and what it draws appears only after its callback has returned.
+            return present();
+        }
         let clock = timers.clock();
         let ready = clock.now();
         let hand_over = live.core().hand_over_at(ready);

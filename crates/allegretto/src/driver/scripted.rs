@@ -1,12 +1,14 @@
 //! The scripted driver: what a wait on a manual clock needs, so that a test never hangs.
 
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use allegretto_timer::Time;
+use web_time::Instant;
 
 use super::{Driver, Source, Wake};
 use crate::stop::Stop;
+use crate::sys;
 use crate::timer_table::TimerTable;
 use crate::turn::WaitRequest;
 
@@ -43,10 +45,16 @@ impl<T> Driver<T> {
         wake: Wake,
     ) -> Result<bool, Stop> {
         if !self.clock().is_manual() {
-            return Ok(true);
+            let cause = "winit or the browser owns the loop, so no input comes during a wait; \
+                         return to it instead";
+            return if self.must_return_to_host {
+                Err(Stop::Starved(cause.into()))
+            } else {
+                Ok(true)
+            };
         }
         if let Source::Playback(playback) = &self.source {
-            let awaits_thread = playback.awaits_thread();
+            let awaits_thread = !sys::IS_BROWSER && playback.awaits_thread();
             if awaits_thread {
                 thread::sleep(NAP);
                 self.outside.look();
@@ -60,7 +68,8 @@ impl<T> Driver<T> {
         let mut since = None;
         while let Some(cause) = self.dead_end(timers, request, wake) {
             // Read first: a thread that has gone has said all that it will.
-            let alone = !self.handle().has_clones() && !self.queue.has_event_sources();
+            let alone =
+                sys::IS_BROWSER || (!self.handle().has_clones() && !self.queue.has_event_sources());
             if self.outside.look() || !self.queue.is_empty() {
                 return Ok(false);
             }

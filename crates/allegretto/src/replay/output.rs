@@ -65,10 +65,10 @@ impl Output {
             Destination::File(path) => file_opener(&path)?,
             Destination::Writer(writer) => Box::new(|| Ok(writer)),
         };
-        if sys::HAS_THREADS {
-            WriterThread::start(name, open, header, messages, may_wait).map(Self::Thread)
-        } else {
+        if sys::IS_BROWSER {
             Direct::new(open()?, &header).map(Self::Writer)
+        } else {
+            WriterThread::start(name, open, header, messages, may_wait).map(Self::Thread)
         }
     }
 

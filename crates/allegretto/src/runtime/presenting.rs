@@ -12,7 +12,8 @@ impl<T> Runtime<T> {
     /// frames as its [`FrameTiming`](crate::FrameTiming) says. If they never wait, as with vsync off,
     /// it waits for up to a frame before it calls `present`, so that each comes at the same phase.
     ///
-    /// A second call for one frame, as for a second window, only calls `present`. So does a replay.
+    /// A second call for one frame, as for a second window, only calls `present`. So does a replay,
+    /// and so does a browser, where the animation frames give the display's rhythm.
     ///
     /// ```
     /// use allegretto::{Period, Runtime, Script};

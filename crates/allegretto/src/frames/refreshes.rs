@@ -1,0 +1,112 @@
+//! Frames that can be drawn only when the display asks for one, as in a browser.
+//!
+//! The host says when each refresh began, and the frame shows that time. Browsers round those times,
+//! some to a whole millisecond, so they are moved onto the grid that they lie around.
+
+use super::grid::{Grid, SAMPLES};
+use super::millis::Millis;
+use super::recent::Recent;
+
+/// After this many times in a row that are off the grid, the display has changed.
+const STRAYS: u32 = 8;
+
+/// A refresh this much before the cap allows a frame still gets one, since its time is rounded.
+const CAP_SLACK: Millis = 2.0;
+
+#[derive(Debug)]
+pub(super) struct Refreshes {
+    times: Recent<SAMPLES>,
+    grid: Option<Grid>,
+    strays: u32,
+    /// The latest refresh. `None` after a time in which no frames were wanted.
+    last: Option<Millis>,
+    /// Whether that refresh is waiting for its frame.
+    is_due: bool,
+    /// When the frame cap allows the next frame.
+    allowed_from: Millis,
+    /// Refreshes that were left out, fading over about sixty frames.
+    recent_misses: f64,
+    missed: u64,
+}
+
+impl Refreshes {
+    pub(super) fn new() -> Self {
+        Self {
+            times: Recent::new(),
+            grid: None,
+            strays: 0,
+            last: None,
+            is_due: false,
+            allowed_from: 0.0,
+            recent_misses: 0.0,
+            missed: 0,
+        }
+    }
+
+    /// Takes the time at which a refresh began. It gets a frame if the `cap` allows.
+    pub(super) fn began(&mut self, time: Millis, cap: Option<Millis>) {
+        let time = self.put_on_grid(time);
+        let skipped = match (self.last.replace(time), self.period()) {
+            (Some(last), Some(period)) => (((time - last) / period).round() - 1.0).max(0.0),
+            _ => 0.0,
+        };
+        self.missed += skipped as u64;
+        self.is_due = time >= self.allowed_from - CAP_SLACK;
+        let is_left_out = skipped > 0.0 || !self.is_due;
+        self.recent_misses = self.recent_misses * (59.0 / 60.0) + f64::from(is_left_out);
+        if self.is_due {
+            // What a late frame has lost is made up, unless it is a whole frame.
+            let cap = cap.unwrap_or(0.0);
+            let on_time = time < self.allowed_from + cap;
+            self.allowed_from = if on_time { self.allowed_from } else { time } + cap;
+        }
+    }
+
+    /// Forgets the latest refresh, when no frames are wanted for a while.
+    pub(super) fn rest(&mut self) {
+        (self.last, self.is_due) = (None, false);
+    }
+
+    /// The time of the refresh that is waiting for its frame.
+    pub(super) fn due(&self) -> Option<Millis> {
+        self.last.filter(|_| self.is_due)
+    }
+
+    pub(super) fn take_due(&mut self) -> Option<Millis> {
+        let due = self.due();
+        self.is_due = false;
+        due
+    }
+
+    pub(super) fn period(&self) -> Option<Millis> {
+        self.grid.as_ref().map(Grid::period)
+    }
+
+    /// The refresh that the next frame will have.
+    pub(super) fn next(&self) -> Option<Millis> {
+        self.due().or(Some(self.last? + self.period()?))
+    }
+
+    /// Whether each refresh has had a frame lately. At a `strictness` of 1, a few may have had none.
+    pub(super) fn is_steady(&self, strictness: f64) -> bool {
+        self.recent_misses * strictness < 3.0
+    }
+
+    pub(super) fn missed(&self) -> u64 {
+        self.missed
+    }
+
+    fn put_on_grid(&mut self, time: Millis) -> Millis {
+        self.times.push(time);
+        let point = self.grid.as_mut().and_then(|grid| grid.observe(time));
+        self.strays = if point.is_some() { 0 } else { self.strays + 1 };
+        // A display with twice or half the rate has no strays, but other intervals.
+        let usual = self.times.intervals().median();
+        let has_other_rate =
+            self.period().is_some_and(|period| (usual / period - 1.0).abs() > 0.25);
+        if self.grid.is_none() || self.strays >= STRAYS || has_other_rate {
+            self.grid = Grid::through(&self.times, 1);
+        }
+        point.unwrap_or(time)
+    }
+}

@@ -1,0 +1,84 @@
+//! The keyboard: its keys, and the text that they type.
+
+use winit::event::{Ime, KeyEvent};
+use winit::keyboard::{KeyCode, ModifiersState, PhysicalKey};
+
+use crate::input::{Button, InputEvent, Key};
+
+#[derive(Debug, Default)]
+pub(super) struct Keyboard {
+    pub(super) modifiers: ModifiersState,
+    pub(super) sends_text: bool,
+}
+
+impl Keyboard {
+    /// winit makes up *synthetic* events for the keys that are down when the focus comes or goes.
+    pub(super) fn key(&self, event: &KeyEvent, is_synthetic: bool, events: &mut Vec<InputEvent>) {
+        let is_down = event.state.is_pressed();
+        events.extend(key_at(event.physical_key).and_then(|key| match (is_down, is_synthetic) {
+            (true, true) => Some(InputEvent::Held(Button::Key(key))),
+            (true, false) if event.repeat => Some(InputEvent::Repeated(key)),
+            (true, false) => Some(InputEvent::Pressed(Button::Key(key))),
+            // Losing the focus releases every key anyway.
+            (false, true) => None,
+            (false, false) => Some(InputEvent::Released(Button::Key(key))),
+        }));
+        if is_down && !is_synthetic && !self.is_in_shortcut() {
+            self.type_text(event.text.as_deref().unwrap_or_default(), events);
+        }
+    }
+
+    /// Takes what an input method has composed.
+    pub(super) fn input_method(&self, event: &Ime, events: &mut Vec<InputEvent>) {
+        if let Ime::Commit(text) = event {
+            self.type_text(text, events);
+        }
+    }
+
+    /// winit gives Ctrl+S the text "s". Some systems report `AltGr`, which types, as Ctrl with Alt.
+    fn is_in_shortcut(&self) -> bool {
+        self.modifiers.super_key() || (self.modifiers.control_key() && !self.modifiers.alt_key())
+    }
+
+    fn type_text(&self, text: &str, events: &mut Vec<InputEvent>) {
+        if self.sends_text {
+            events.extend(text.chars().filter(|letter| !letter.is_control()).map(InputEvent::Text));
+        }
+    }
+}
+
+/// Both libraries name a key by its place. The numbers are USB's, and so the same as under SDL.
+#[rustfmt::skip]
+fn key_at(place: PhysicalKey) -> Option<Key> {
+    use KeyCode::*;
+
+    /// Keys whose numbers follow each other, after the number of the first.
+    const RUNS: &[(u16, &[KeyCode])] = &[
+        (4, &[
+            KeyA, KeyB, KeyC, KeyD, KeyE, KeyF, KeyG, KeyH, KeyI, KeyJ, KeyK, KeyL, KeyM,
+            KeyN, KeyO, KeyP, KeyQ, KeyR, KeyS, KeyT, KeyU, KeyV, KeyW, KeyX, KeyY, KeyZ,
+        ]),
+        (30, &[Digit1, Digit2, Digit3, Digit4, Digit5, Digit6, Digit7, Digit8, Digit9, Digit0]),
+        (40, &[Enter, Escape, Backspace, Tab, Space, Minus, Equal, BracketLeft, BracketRight, Backslash]),
+        (51, &[Semicolon, Quote, Backquote, Comma, Period, Slash, CapsLock]),
+        (58, &[F1, F2, F3, F4, F5, F6, F7, F8, F9, F10, F11, F12]),
+        (70, &[PrintScreen, ScrollLock, Pause, Insert, Home, PageUp, Delete, End, PageDown]),
+        (79, &[ArrowRight, ArrowLeft, ArrowDown, ArrowUp]),
+        (83, &[NumLock, NumpadDivide, NumpadMultiply, NumpadSubtract, NumpadAdd, NumpadEnter]),
+        (89, &[Numpad1, Numpad2, Numpad3, Numpad4, Numpad5, Numpad6, Numpad7, Numpad8, Numpad9, Numpad0]),
+        (99, &[NumpadDecimal, IntlBackslash, ContextMenu, Power, NumpadEqual]),
+        (104, &[F13, F14, F15, F16, F17, F18, F19, F20, F21, F22, F23, F24]),
+        (117, &[Help]),
+        (121, &[Again, Undo, Cut, Copy, Paste, Find, AudioVolumeMute, AudioVolumeUp, AudioVolumeDown]),
+        (133, &[NumpadComma]),
+        (135, &[IntlRo, KanaMode, IntlYen, Convert, NonConvert]),
+        (144, &[Lang1, Lang2, Lang3, Lang4, Lang5]),
+        (224, &[ControlLeft, ShiftLeft, AltLeft, SuperLeft, ControlRight, ShiftRight, AltRight, SuperRight]),
+        // USB has these on another page, so the numbers are SDL's own.
+        (258, &[MediaTrackNext, MediaTrackPrevious, MediaStop, MediaPlayPause]),
+    ];
+
+    let PhysicalKey::Code(wanted) = place else { return None };
+    let mut numbered = RUNS.iter().flat_map(|&(first, keys)| (first..).zip(keys));
+    Key::from_code(numbered.find(|&(_, &key)| key == wanted)?.0)
+}
