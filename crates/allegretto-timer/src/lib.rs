@@ -26,7 +26,9 @@
 //! | [`EventSource`] | Posts values of your own type from any thread |
 //! | [`EventQueue`] | Collects events from its [`Source`]s, and waits for them |
 //!
-//! Search these pages for an `al_*` name to find its counterpart.
+//! **New here? Read the guide first:** `docs/guide.md` in Allegretto's repository begins with these
+//! timers and queues, and `docs/glossary.md` defines the terms. Coming from Allegro, search these pages
+//! for an `al_*` name to find its counterpart.
 
 mod account;
 mod clock;

@@ -188,17 +188,20 @@ impl<T> Builder<T> {
         self
     }
 
-    /// Makes SIGINT and SIGTERM request a quit, within 100 ms, for as long as the runtime lives. A
-    /// second signal ends the process, so a game that hangs can still be stopped.
+    /// Makes SIGINT and SIGTERM request a quit, within 100 ms, for as long as the runtime lives. On
+    /// Windows, Ctrl-C, Ctrl-Break and the closing of the console do. A second signal or Ctrl-C ends
+    /// the process, so a game that hangs can still be stopped.
     ///
-    /// On Unix a handler that the program had before is called too, and is back in place afterwards.
+    /// A handler that the program had before works as it did once the runtime is gone. Until then it
+    /// is called too on Unix, and not on Windows. Windows ends a process about five seconds after its
+    /// console closes. On a system that is neither, this does nothing.
     pub fn quit_on_signals(mut self) -> Self {
         self.options.quit_on_signals = true;
         self
     }
 
-    /// Requests a quit when the process with this id, such as a launcher, has died. Only on Unix;
-    /// elsewhere building fails.
+    /// Requests a quit when the process with this id, such as a launcher, has died. On a system
+    /// other than Unix and Windows, building fails.
     pub fn quit_with_process(mut self, id: u32) -> Self {
         self.options.parent = Some(id);
         self

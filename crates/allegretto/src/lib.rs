@@ -23,6 +23,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
+//! **New here? Read the guide first:** `docs/guide.md` in Allegretto's repository goes from a first
+//! timer to a full game, and `docs/glossary.md` defines the terms that these pages use.
+//!
 //! | To | Start at |
 //! |---|---|
 //! | Run a game's loop | [`Runtime`], [`Builder`], or [`App`] to let the library run it |

@@ -21,6 +21,7 @@ pages! {
     allegro: "docs/allegro.md",
     architecture: "docs/architecture.md",
     frames: "docs/frames.md",
+    glossary: "docs/glossary.md",
     guarantees: "docs/guarantees.md",
     guide: "docs/guide.md",
     hosts: "docs/hosts.md",
@@ -59,6 +60,18 @@ mod tests {
         for entry in fs::read_dir(root().join("docs")).unwrap() {
             let name = format!("docs/{}", entry.unwrap().file_name().display());
             assert!(!name.ends_with(".md") || PAGES.contains(&&*name), "{name}");
+        }
+    }
+
+    /// Rustdoc hides a line of code that starts with `#` and a space, and a web page shows it.
+    #[test]
+    fn no_page_has_a_line_that_only_rustdoc_would_hide() {
+        for page in PAGES {
+            let text = fs::read_to_string(root().join(page)).unwrap();
+            let blocks = text.split("```").skip(1).step_by(2);
+            for line in blocks.filter(|block| block.starts_with("rust")).flat_map(str::lines) {
+                assert_ne!(line.split_whitespace().next(), Some("#"), "{page}: {line}");
+            }
         }
     }
 

@@ -45,8 +45,8 @@ pub enum BuildError {
     /// The thread that watches the timers file could not start.
     #[error("cannot watch the timers file: {0}")]
     Watch(io::Error),
-    /// The signal handlers could not be installed.
-    #[error("cannot catch SIGINT and SIGTERM: {0}")]
+    /// The signal handlers, or the console's handler on Windows, could not be installed.
+    #[error("cannot catch Ctrl-C and other requests to quit: {0}")]
     Signals(io::Error),
     /// The process with this id cannot be watched.
     #[error("cannot watch process {0}: {1}")]
