@@ -2,6 +2,7 @@ set positional-arguments
 
 timers := justfile_directory() / "examples/platformer/timers.toml"
 manifest := "--locked --manifest-path " + quote(justfile_directory() / "Cargo.toml")
+fuzz_manifest := "crates/allegretto/fuzz/Cargo.toml"
 platformer := "cargo run --release " + manifest + " -p platformer --"
 tool := "cargo run --quiet --release " + manifest + " -p allegretto-tune -- --default-file " + quote(timers)
 
@@ -98,8 +99,8 @@ lint:
     cargo fmt --all --check
     cargo clippy --locked --workspace --all-targets -- -D warnings
     RUSTDOCFLAGS="-D warnings" cargo doc --locked --workspace --no-deps
-    cargo fmt --manifest-path fuzz/Cargo.toml --check
-    cargo clippy --manifest-path fuzz/Cargo.toml --no-default-features --all-targets -- -D warnings
+    cargo fmt --manifest-path {{ fuzz_manifest }} --check
+    cargo clippy --manifest-path {{ fuzz_manifest }} --target-dir target/fuzz --no-default-features --all-targets -- -D warnings
     scripts/check-features
     shellcheck .ci/run scripts/*
 
