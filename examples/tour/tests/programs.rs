@@ -86,7 +86,7 @@ fn server_steps_saves_and_is_chased() {
 #[test]
 fn cooldowns_spaces_its_hits_and_replays_them() {
     let desktop = Desktop::start();
-    let mut game = desktop.spawn(Command::new(env!("CARGO_BIN_EXE_cooldowns")).arg("600"));
+    let mut game = desktop.spawn(command(env!("CARGO_BIN_EXE_cooldowns")).arg("600"));
     let window = desktop.window("Allegretto tour");
     desktop.xdotool("keydown space");
     let [first, second] = [(); 2].map(|()| numbers(&game.wait_for_line("a hit at step"))[0]);
@@ -100,14 +100,14 @@ fn cooldowns_spaces_its_hits_and_replays_them() {
 #[test]
 fn cooldowns_ends_with_its_countdown() {
     let desktop = Desktop::start();
-    let lines = desktop.spawn(Command::new(env!("CARGO_BIN_EXE_cooldowns")).arg("0.8")).finish();
+    let lines = desktop.spawn(command(env!("CARGO_BIN_EXE_cooldowns")).arg("0.8")).finish();
     assert!(lines[0].ends_with(" 0ns to go") && lines[2] == lines[0], "{lines:#?}");
 }
 
 #[test]
 fn rollback_peers_agree_on_every_tap_through_a_stall_and_replay() {
     let folder = tempfile::tempdir().unwrap();
-    let mut command = Command::new(env!("CARGO_BIN_EXE_rollback"));
+    let mut command = command(env!("CARGO_BIN_EXE_rollback"));
     let lines = Process::spawn(command.arg("4").env("TMPDIR", folder.path())).finish();
     let outcomes = Vec::from_iter(lines[..4].iter().map(|line| line.split_once(": ").unwrap().1));
     assert_eq!((outcomes[0], outcomes[2]), (outcomes[1], outcomes[3]), "the replays differ");
@@ -122,7 +122,7 @@ fn rollback_peers_agree_on_every_tap_through_a_stall_and_replay() {
 #[test]
 fn emulator_slows_to_a_slow_sound_card_and_draws_each_step_once() {
     let (desktop, folder) = (Desktop::start(), tempfile::tempdir().unwrap());
-    let mut command = Command::new(env!("CARGO_BIN_EXE_emulator"));
+    let mut command = command(env!("CARGO_BIN_EXE_emulator"));
     // SDL's disk driver sleeps this long for each buffer of 10.67 ms, so it is at least 3% slow.
     command.env("SDL_AUDIODRIVER", "disk").env("SDL_DISKAUDIODELAY", "11");
     let mut emulator = desktop.spawn(command.env("SDL_DISKAUDIOFILE", folder.path().join("sound")));
