@@ -43,9 +43,9 @@ pub struct ClockError(std::io::Error);
 impl Clock {
     /// A root clock that follows the system's monotonic clock.
     ///
-    /// It has one thread, which posts ticks while nobody waits for them. The thread ends when the
-    /// clock, its children, and their timers and queues have all been dropped. In a browser there
-    /// is no thread, and ticks are posted when a queue is looked at.
+    /// It has one thread, which wakes async tasks and posts ticks while nobody waits for them. The
+    /// thread ends when the clock, its children, and their timers and queues have all been dropped.
+    /// In a browser there is no thread, and ticks are posted when a queue is looked at.
     pub fn real() -> Result<Self, ClockError> {
         Ok(Self::root(Engine::real().map_err(ClockError)?))
     }

@@ -1,15 +1,16 @@
 //! Joins the schedule to a source of time, a lock and the timer thread.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::Duration;
 
-use parking_lot::{Condvar, Mutex};
+use parking_lot::Mutex;
 
 use crate::manual_time::ManualTime;
 use crate::real_time::RealTime;
 use crate::schedule::keys::QueueKey;
 use crate::schedule::state::Schedule;
-use crate::sys::{self, Thread};
+use crate::sys::{Thread, ThreadSleep};
 use crate::time::Time;
 
 /// While consumers post their own ticks, the thread checks this long after a deadline. Waking for
@@ -31,7 +32,7 @@ pub(crate) struct Engine {
 pub(crate) struct Core {
     time: TimeSource,
     state: Mutex<State>,
-    thread_alarm: Condvar,
+    thread_sleep: ThreadSleep,
 }
 
 #[derive(Debug)]
@@ -47,6 +48,8 @@ struct State {
     others_posted: bool,
     /// The thread sleeps for this deadline, and must be woken for an earlier one.
     thread_deadline: Time,
+    /// The thread wakes by this time, and must be woken for a task's alarm before it.
+    thread_wake: Time,
     closing: bool,
 }
 
@@ -67,7 +70,7 @@ impl Drop for Engine {
     fn drop(&mut self) {
         if let Some(thread) = self.thread.take() {
             self.core.state.lock().closing = true;
-            self.core.thread_alarm.notify_one();
+            self.core.thread_sleep.interrupt();
             thread.join();
         }
     }
@@ -79,9 +82,10 @@ impl Core {
             schedule: Schedule::new(),
             others_posted: false,
             thread_deadline: Time::ZERO,
+            thread_wake: Time::ZERO,
             closing: false,
         };
-        Arc::new(Self { time, state: Mutex::new(state), thread_alarm: Condvar::new() })
+        Arc::new(Self { time, state: Mutex::new(state), thread_sleep: ThreadSleep::default() })
     }
 
     /// The root clock's time.
@@ -113,7 +117,7 @@ impl Core {
             && deadline < state.thread_deadline
         {
             state.thread_deadline = deadline;
-            self.thread_alarm.notify_one();
+            self.thread_sleep.interrupt();
         }
         let deferred = state.schedule.take_deferred();
         drop(state);
@@ -139,17 +143,42 @@ impl Core {
         call(&mut state.schedule, now)
     }
 
-    /// Posts ticks while nobody else does, so that a consumer comes back to little work.
-    fn run_thread(&self) {
+    /// Has a real clock's thread wake the task of `queue` at `time`, in place of its earlier alarm.
+    pub(crate) fn set_alarm(&self, queue: QueueKey, time: Option<Time>) {
         let mut state = self.state.lock();
-        while !state.closing {
+        state.schedule.set_alarm(queue, time);
+        if let Some(alarm) = state.schedule.next_alarm()
+            && alarm < state.thread_wake
+        {
+            state.thread_wake = alarm;
+            self.thread_sleep.interrupt();
+        }
+    }
+
+    /// Wakes tasks for their ticks. Also posts ticks while nobody else does, so that a consumer
+    /// comes back to little work.
+    fn run_thread(&self) {
+        let mut tasks = Vec::new();
+        loop {
+            let mut state = self.state.lock();
+            if state.closing {
+                return;
+            }
             let now = self.now();
             let sent = state.schedule.post_all(now);
+            state.schedule.take_due_alarms(now, &mut tasks);
             let needed = !std::mem::take(&mut state.others_posted) && sent;
             let deadline = state.schedule.next_deadline().unwrap_or(Time::MAX);
-            state.thread_deadline = deadline;
-            let wake = if needed { deadline.max(now + MIN_SLEEP) } else { deadline + CHECK_DELAY };
-            sys::sleep_unlocked(&self.thread_alarm, &mut state, wake - now);
+            let check = if needed { deadline.max(now + MIN_SLEEP) } else { deadline + CHECK_DELAY };
+            let wake = state.schedule.next_alarm().map_or(check, |alarm| alarm.min(check));
+            (state.thread_deadline, state.thread_wake) = (deadline, wake);
+            drop(state);
+
+            for task in tasks.drain(..) {
+                // A waker is the user's code, and its panic must not leave the other tasks asleep.
+                let _ = catch_unwind(AssertUnwindSafe(move || task.wake_task()));
+            }
+            self.thread_sleep.sleep(wake - self.now(), wake < check);
         }
     }
 }
@@ -160,6 +189,7 @@ mod tests {
     use crate::clock::Clock;
     use crate::period::Period;
     use crate::queue::events::EventQueue;
+    use crate::sys;
 
     #[test]
     fn the_thread_posts_when_nobody_waits_and_ends_with_the_last_handle() {

@@ -24,7 +24,7 @@
 //! | [`Period`] | An exact length of time between ticks, such as 1001/60000 s |
 //! | [`Timer`] | Counts periods on a clock, and posts a [`Tick`] for each |
 //! | [`EventSource`] | Posts values of your own type from any thread |
-//! | [`EventQueue`] | Collects events from its [`Source`]s, and waits for them |
+//! | [`EventQueue`] | Collects events from its [`Source`]s, and waits for them in a thread or an [async task](EventQueue::wait_async) |
 //!
 //! **New here? Read the guide first:** `docs/guide.md` in Allegretto's repository begins with these
 //! timers and queues, and `docs/glossary.md` defines the terms. Coming from Allegro, search these pages

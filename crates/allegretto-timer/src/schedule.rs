@@ -4,9 +4,10 @@
 //! runs: its count is worked out when someone asks. Each queue has its own agenda, so a waiter wakes
 //! only for its own timers. A call visits only the timers, clocks and queues that it affects.
 //!
-//! [`state`] has the data. [`clocks`], [`queues`] and [`timers`] have the calls on it.
+//! [`state`] has the data. [`clocks`], [`queues`], [`timers`] and [`alarms`] have the calls on it.
 
 mod agenda;
+mod alarms;
 pub(crate) mod backlog;
 pub(crate) mod cadence;
 pub(crate) mod clock_tree;

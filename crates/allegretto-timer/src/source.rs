@@ -113,6 +113,9 @@ pub enum Refusal {
     /// The source is registered with no queue, or only with paused ones.
     #[error("no queue is listening")]
     Unheard,
+    /// More than one queue is listening, and [`EventSource::emit_to_one`] cannot copy the value.
+    #[error("several queues are listening, and the value can go to only one")]
+    SeveralQueues,
 }
 
 impl<T> EventSource<T> {
@@ -190,6 +193,38 @@ impl<T> EventSource<T> {
         }
     }
 
+    /// As [`emit`](Self::emit), for a value that cannot be cloned, such as one that holds a reply
+    /// channel. It is refused if more than one queue is listening.
+    ///
+    /// ```
+    /// use allegretto_timer::{Clock, EventQueue, EventSource};
+    ///
+    /// struct Ticket(u32);
+    ///
+    /// let (mut queue, tickets) = (EventQueue::new(&Clock::manual()), EventSource::new());
+    /// queue.register(&tickets);
+    /// tickets.emit_to_one(Ticket(7)).unwrap();
+    /// assert!(matches!(queue.wait().into_value(), Some(Ticket(7))));
+    /// ```
+    pub fn emit_to_one(&self, value: T) -> Result<(), Refused<T>>
+    where
+        T: Send + 'static,
+    {
+        let mut state = self.0.state.lock();
+        let task = match state.only_listener() {
+            Ok(link) => link.post(self.id(), value),
+            Err(reason) => {
+                state.refused += 1;
+                return Err(Refused { value, reason });
+            }
+        };
+        drop(state);
+        if let Some(task) = task {
+            task.wake_task();
+        }
+        Ok(())
+    }
+
     /// How many of this source's events may be pending in one queue.
     pub fn backlog(&self) -> u32 {
         self.0.state.lock().backlog
@@ -249,6 +284,16 @@ impl<T> State<T> {
             listeners += usize::from(link.listening);
         }
         if listeners == 0 { Err(Refusal::Unheard) } else { Ok(listeners) }
+    }
+
+    /// The one link that would get a value now.
+    fn only_listener(&mut self) -> Result<&Link<T>, Refusal> {
+        let mut listeners = self.links.values_mut().filter(|link| !link.inbox.is_paused());
+        let link = listeners.next().ok_or(Refusal::Unheard)?;
+        if listeners.next().is_some() {
+            return Err(Refusal::SeveralQueues);
+        }
+        if link.has_room(self.backlog) { Ok(link) } else { Err(Refusal::Full) }
     }
 }
 

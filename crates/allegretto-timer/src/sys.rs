@@ -12,7 +12,7 @@ use std::io;
 pub(crate) use std::thread::ThreadId;
 use std::time::Duration;
 
-use parking_lot::{Condvar, MutexGuard};
+use parking_lot::{Condvar, Mutex};
 pub(crate) use web_time::Instant;
 
 /// A page has one thread, which may not sleep.
@@ -34,9 +34,12 @@ impl Thread {
         std::thread::Builder::new().name(name.into()).spawn(run).map(|thread| Some(Self(thread)))
     }
 
+    /// Does nothing on the thread itself, where a task's waker may drop the last handle.
     pub(crate) fn join(self) {
-        // If the thread panicked, that has been printed already.
-        let _ = self.0.join();
+        if self.0.thread().id() != current_thread() {
+            // If the thread panicked, that has been printed already.
+            let _ = self.0.join();
+        }
     }
 }
 
@@ -55,9 +58,33 @@ pub(crate) fn sleep(duration: Duration) {
     }
 }
 
-/// Releases the lock and sleeps, until `alarm` is notified or for about `timeout`.
-pub(crate) fn sleep_unlocked<T>(alarm: &Condvar, lock: &mut MutexGuard<'_, T>, timeout: Duration) {
-    alarm.wait_for(lock, timeout);
+/// The timer thread's sleep, which any thread can end.
+#[derive(Debug, Default)]
+pub(crate) struct ThreadSleep {
+    interrupted: Mutex<bool>,
+    changed: Condvar,
+    sleeper: Sleeper,
+}
+
+impl ThreadSleep {
+    /// Sleeps for `timeout`, unless interrupted. Being `exact` may take several wake-ups.
+    pub(crate) fn sleep(&self, timeout: Duration, exact: bool) {
+        let park = |timeout: Duration| {
+            let mut interrupted = self.interrupted.lock();
+            if !*interrupted && !timeout.is_zero() {
+                self.changed.wait_for(&mut interrupted, timeout);
+            }
+            !std::mem::take(&mut *interrupted)
+        };
+        _ = if exact { self.sleeper.sleep_exactly(timeout, park) } else { park(timeout) };
+    }
+
+    /// Ends the current or the next sleep.
+    pub(crate) fn interrupt(&self) {
+        *self.interrupted.lock() = true;
+        self.changed.notify_one();
+        self.sleeper.notify();
+    }
 }
 
 /// Puts a queue's consumer to sleep, as precisely as the system can.

@@ -53,6 +53,8 @@ pub struct EventQueue<T = ()> {
     pub(super) spin: Spin,
     /// When the last sleep ended.
     pub(super) woke: Time,
+    /// How many events a task has taken since it last had to wait.
+    pub(super) streak: u8,
     pub(super) clock: Clock,
 }
 
@@ -69,6 +71,7 @@ impl<T: Send + 'static> EventQueue<T> {
             drained: Vec::with_capacity(USUAL_EVENTS),
             spin: Spin::new(),
             woke: Time::ZERO,
+            streak: 0,
             clock: clock.clone(),
         }
     }

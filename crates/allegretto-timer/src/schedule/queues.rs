@@ -27,6 +27,7 @@ impl Schedule {
     pub(crate) fn remove_queue(&mut self, key: QueueKey) {
         let queue = self.queues.remove(key.index());
         self.deadlines.set(key.index(), None);
+        self.alarms.set(key, None);
         for clock in queue.agenda.clocks().chain(queue.watches.clocks()) {
             self.listeners.remove(&(clock, key));
         }

@@ -19,6 +19,11 @@ impl<T: Copy + Ord> Tournament<T> {
         self.nodes[1]
     }
 
+    /// The value with this number.
+    pub(super) fn get(&self, number: usize) -> Option<T> {
+        self.nodes.get(self.nodes.len() / 2 + number)?.map(|(value, _)| value)
+    }
+
     /// Replaces or removes the value with this number.
     pub(super) fn set(&mut self, number: usize, value: Option<T>) {
         if number >= self.nodes.len() / 2 {
@@ -52,6 +57,7 @@ mod tests {
             let number = (random % (1 + round / 3).min(70)) as usize;
             values[number] = (random % 11 > 3).then_some(random % 97);
             tournament.set(number, values[number]);
+            assert_eq!([tournament.get(number), tournament.get(70)], [values[number], None]);
             let present = values.iter().zip(0..).filter_map(|(&it, number)| Some((it?, number)));
             assert_eq!(tournament.first(), present.min(), "in round {round}");
         }

@@ -6,7 +6,10 @@ mod extremes;
 mod model;
 mod periods;
 mod queue;
+mod tasks;
 mod timers;
+#[path = "../real_time/wakers.rs"]
+mod wakers;
 #[path = "../real_time/watchdog.rs"]
 mod watchdog;
 

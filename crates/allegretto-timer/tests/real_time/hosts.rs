@@ -1,33 +1,14 @@
 //! A host that owns the sleep, and asks the queue how long it may be.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU32, Ordering::SeqCst};
-use std::task::{Wake, Waker};
+use std::task::Waker;
 use std::thread;
 use std::time::{Duration, Instant};
 
 use allegretto_timer::{Clock, EventQueue, EventSource, Period, QueueEvent};
 
+use crate::wakers::{Callback, counting_waker, waker};
 use crate::{both_clocks, real_clock, watchdog};
-
-struct Callback<F>(F);
-
-impl<F: Fn()> Wake for Callback<F> {
-    fn wake(self: Arc<Self>) {
-        self.0();
-    }
-}
-
-fn waker(call: impl Fn() + Send + Sync + 'static) -> Waker {
-    Arc::new(Callback(call)).into()
-}
-
-/// A waker, and a function that says how often it was called since the last time.
-fn counting_waker() -> (Waker, impl Fn() -> u32) {
-    let calls = Arc::new(AtomicU32::new(0));
-    let counter = Arc::clone(&calls);
-    (waker(move || _ = counter.fetch_add(1, SeqCst)), move || calls.swap(0, SeqCst))
-}
 
 /// Takes an event as a host would: it sleeps for as long as the queue says, and then looks.
 fn host_next<T>(queue: &mut EventQueue<T>) -> QueueEvent<T> {

@@ -6,7 +6,9 @@ mod floods;
 mod head_start;
 mod hosts;
 mod races;
+mod tasks;
 mod waits;
+mod wakers;
 mod watchdog;
 
 use allegretto_timer::Clock;

@@ -1,0 +1,143 @@
+//! When to wake the tasks that wait for ticks. A task cannot sleep for a deadline by itself.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::keys::QueueKey;
+use super::notice::Destination;
+use super::state::Schedule;
+use super::tournament::Tournament;
+use crate::time::Time;
+
+/// Waking the timer thread and an executor costs as much as dozens of ticks. So each alarm after
+/// the first adds this much to the least time between two wake-ups, and near deadlines share one.
+const SPACING_PER_ALARM: Duration = Duration::from_micros(20);
+
+const MAX_SPACING: Duration = Duration::from_millis(2);
+
+/// At most one alarm for each queue.
+#[derive(Debug)]
+pub(super) struct Alarms {
+    times: Tournament<Time>,
+    len: u32,
+    /// When the last task was woken.
+    last_wake: Time,
+}
+
+impl Alarms {
+    pub(super) fn new() -> Self {
+        Self { times: Tournament::new(), len: 0, last_wake: Time::ZERO }
+    }
+
+    pub(super) fn set(&mut self, key: QueueKey, time: Option<Time>) {
+        let before = self.times.get(key.index());
+        if before != time {
+            self.len = self.len + u32::from(time.is_some()) - u32::from(before.is_some());
+            self.times.set(key.index(), time);
+        }
+    }
+}
+
+impl Schedule {
+    /// Replaces or removes a queue's alarm.
+    pub(crate) fn set_alarm(&mut self, key: QueueKey, time: Option<Time>) {
+        self.alarms.set(key, time);
+    }
+
+    /// When to call [`take_due_alarms`](Self::take_due_alarms) next.
+    pub(crate) fn next_alarm(&self) -> Option<Time> {
+        let Alarms { times, len, last_wake } = &self.alarms;
+        let (first, _) = times.first()?;
+        Some(first.max(*last_wake + (SPACING_PER_ALARM * (len - 1)).min(MAX_SPACING)))
+    }
+
+    /// Adds to `tasks` each queue whose alarm is due and whose task is still waiting. Call it once
+    /// the ticks due by `now` are posted.
+    ///
+    /// Such a queue's alarm moves on to its next deadline. Its task is likely to ask for that, and
+    /// then need not wake the timer thread to say so.
+    pub(crate) fn take_due_alarms(&mut self, now: Time, tasks: &mut Vec<Arc<dyn Destination>>) {
+        while let Some((time, index)) = self.alarms.times.first()
+            && time <= now
+        {
+            let (destination, mut next) = (&self.queues[index].destination, None);
+            if destination.is_task_waiting() {
+                tasks.push(Arc::clone(destination));
+                next = self.deadlines.get(index);
+                self.alarms.last_wake = now;
+            }
+            self.alarms.set(QueueKey(index as u32), next);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::task::Waker;
+
+    use super::*;
+    use crate::clock::{Clock, ManualClock};
+    use crate::period::Period;
+    use crate::queue::events::EventQueue;
+    use crate::timer::Timer;
+
+    fn at(micros: u64) -> Time {
+        Time::from_nanos(micros * 1_000)
+    }
+
+    /// Waiting queues whose 10 ms timers start 1 µs apart.
+    fn waiting(clock: &ManualClock, count: usize) -> Vec<(EventQueue, Timer)> {
+        let one = |_| {
+            let timer = clock.timer(Period::from_millis(10)).build();
+            let mut queue = EventQueue::new(clock);
+            queue.register(&timer);
+            timer.start();
+            queue.inbox.wakeup.set_task(Waker::noop());
+            let (key, deadline) = (queue.inbox.key, queue.next_deadline());
+            clock.core().with(|schedule, _| schedule.set_alarm(key, deadline));
+            clock.advance(Duration::from_micros(1));
+            (queue, timer)
+        };
+        (0..count).map(one).collect()
+    }
+
+    /// Does the timer thread's work at `time`. Gives how many tasks it woke, and its next alarm.
+    fn ring(clock: &ManualClock, time: Time) -> (usize, Option<Time>) {
+        clock.advance_to(time);
+        let mut tasks = Vec::new();
+        let next = clock.core().with(|schedule, now| {
+            schedule.post_all(now);
+            schedule.take_due_alarms(now, &mut tasks);
+            schedule.next_alarm()
+        });
+        tasks.iter().for_each(|task| task.wake_task());
+        (tasks.len(), next)
+    }
+
+    #[test]
+    fn an_alarm_moves_on_once_and_ends_if_the_task_has_not_come_back() {
+        let clock = Clock::manual();
+        let _queues = waiting(&clock, 1);
+        assert_eq!(ring(&clock, at(9_999)), (0, Some(at(10_000))));
+        assert_eq!(ring(&clock, at(10_000)), (1, Some(at(20_000))));
+        assert_eq!(ring(&clock, at(20_000)), (0, None));
+    }
+
+    #[test]
+    fn the_more_tasks_wait_the_more_share_a_wake_up() {
+        for (count, spacing) in [(2, 20), (11, 200), (101, 2_000), (1_000, 2_000)] {
+            let clock = Clock::manual();
+            let _queues = waiting(&clock, count);
+            assert_eq!(ring(&clock, at(10_000)), (1, Some(at(10_000 + spacing))));
+            assert_eq!(ring(&clock, at(10_000 + spacing)).0, count - 1);
+        }
+    }
+
+    #[test]
+    fn a_dropped_queue_takes_its_alarm_with_it() {
+        let clock = Clock::manual();
+        drop(waiting(&clock, 3));
+        assert_eq!(ring(&clock, at(20_000)), (0, None));
+        assert_eq!(clock.core().with(|schedule, _| schedule.alarms.len), 0);
+    }
+}
