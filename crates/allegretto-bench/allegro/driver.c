@@ -163,7 +163,7 @@ static void keys(void) {
 /* The last timer is the probe, whose lateness stands for the crowd's. */
 static void crowd(int64_t size) {
     const int64_t probe = 10 * MILLISECOND;
-    int64_t empty = resident(), began = now();
+    int64_t empty = resident();
     ALLEGRO_TIMER **timers = malloc(size * sizeof *timers);
     require(timers, "allocate its timers");
     for (int64_t i = 1; i < size; i++) {
@@ -173,12 +173,10 @@ static void crowd(int64_t size) {
     for (int64_t i = 0; i < size - 1; i++) {
         al_start_timer(timers[i]);
     }
-    int64_t create = now() - began;
 
     follow(1, &timers[size - 1], &probe);
 
     print_number("resident", resident() - empty);
-    began = now();
     /* Each destruction searches the queue, which takes seconds if others are still filling it. */
     for (int64_t i = 0; i < size; i++) {
         al_stop_timer(timers[i]);
@@ -188,8 +186,6 @@ static void crowd(int64_t size) {
         al_destroy_timer(timers[i]);
     }
     free(timers);
-    print_number("destroy", now() - began);
-    print_number("create", create);
 }
 
 static void emit(ALLEGRO_EVENT_SOURCE *source, int64_t value) {

@@ -9,7 +9,6 @@ fn main() {
     let mut criterion = Criterion::default().configure_from_args();
     emit_and_take(&mut criterion);
     tick(&mut criterion);
-    create_and_destroy(&mut criterion);
     runtime_turn(&mut criterion);
     criterion.final_summary();
 }
@@ -28,21 +27,13 @@ fn emit_and_take(criterion: &mut Criterion) {
 
 fn tick(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("tick");
-    for size in [4, 10_000, 100_000] {
+    for size in [4, 10_000] {
         let (_timers, mut queue) = crowd(&Clock::manual(), size);
         group.bench_function(BenchmarkId::from_parameter(size), |bencher| {
             bencher.iter(|| queue.wait());
         });
     }
     group.finish();
-}
-
-fn create_and_destroy(criterion: &mut Criterion) {
-    let clock = Clock::manual();
-    let (_timers, mut queue) = crowd(&clock, 10_000);
-    criterion.bench_function("create and destroy, among 10000", |bencher| {
-        bencher.iter(|| drop(running(&clock, &mut queue, black_box(500))));
-    });
 }
 
 fn runtime_turn(criterion: &mut Criterion) {

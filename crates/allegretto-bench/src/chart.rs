@@ -1,4 +1,4 @@
-//! Lateness against CPU on the standard timers.
+//! Jitter against CPU on the standard timers.
 
 use std::path::Path;
 
@@ -24,7 +24,7 @@ const LEAST: f64 = 0.01;
 
 struct Point {
     contender: Contender,
-    /// CPU and lateness.
+    /// CPU and jitter.
     place: (f64, f64),
 }
 
@@ -54,9 +54,8 @@ pub(crate) fn draw(results: &Results, path: &Path) -> Result<()> {
         .light_line_style(TRANSPARENT)
         .draw()?;
 
-    // The labels stand in a column beside the sleepers, each below the last and tied to its point.
-    let sleepers = points.iter().filter(|point| point.contender != Contender::SpinFloor);
-    let column = sleepers.map(|point| chart.backend_coord(&point.place).0).max().unwrap_or(0);
+    // The labels stand in a column beside the points, each below the last and tied to its point.
+    let column = points.iter().map(|point| chart.backend_coord(&point.place).0).max().unwrap_or(0);
     let mut free = 0;
     for Point { contender, place } in points {
         let (color, (x, y)) = (color(contender), chart.backend_coord(&place));
@@ -76,7 +75,7 @@ fn points(results: &Results) -> Vec<Point> {
         let median = |metric| {
             Some(results.rounds(Workload::Standard, contender, metric)?.median().max(LEAST))
         };
-        Some(Point { contender, place: (median(Metric::Cpu)?, median(Metric::Lateness)?) })
+        Some(Point { contender, place: (median(Metric::Cpu)?, median(Metric::Jitter)?) })
     };
     let mut points = Vec::from_iter(Workload::Standard.contenders().iter().filter_map(point));
     points.sort_by(|a, b| b.place.1.total_cmp(&a.place.1));
@@ -86,7 +85,7 @@ fn points(results: &Results) -> Vec<Point> {
 fn color(contender: Contender) -> RGBColor {
     match contender {
         Contender::Queue(_) | Contender::Runtime(_) => OURS,
-        Contender::SleepFloor | Contender::SpinFloor => FLOOR,
+        Contender::SleepFloor => FLOOR,
         _ => PEER,
     }
 }

@@ -4,7 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::job::Job;
+/// How many timers a crowd has.
+pub(crate) const CROWD: u32 = 10_000;
 
 /// A program that runs in a process of its own. Unless a variant says otherwise, it waits on the
 /// four standard timers.
@@ -17,13 +18,10 @@ pub(crate) enum Contender {
     Allegro,
     SdlAddTimer,
     CrossbeamTick,
-    Tokio,
     Calloop,
     SpinSleep,
     /// A bare absolute sleep: the least CPU that waiting can take.
     SleepFloor,
-    /// A pure spin: the least lateness that waiting can have.
-    SpinFloor,
     /// Our runtime in an SDL window.
     Window(Pad),
     /// A thread that sleeps until each deadline, and wakes an SDL window's loop with an event.
@@ -39,19 +37,19 @@ pub(crate) enum Contender {
     Idle,
     /// Our runtime in a window that has lost the focus.
     Background,
-    /// This many timers on our queue.
-    Crowd(u32),
-    AllegroCrowd(u32),
-    TokioCrowd(u32),
+    /// Our queue in a tokio task.
+    Task,
+    Tokio,
+    /// A thousand tokio tasks, each with a queue of ours and a 20 Hz timer.
+    Rooms,
+    /// The same, each with an `interval`.
+    TokioRooms,
+    /// [`CROWD`] timers on our queue.
+    Crowd,
+    AllegroCrowd,
     /// User events from this many threads, or with none from the consumer's own.
     Events(u32),
     AllegroEvents(u32),
-    /// A job of ours at two sizes.
-    Growing(Job),
-    /// Our queue, with allocations counted.
-    CountedQueue,
-    /// Our runtime in a window with keys and a mouse, with allocations counted.
-    CountedWindow,
 }
 
 /// How our waiter departs from its default settings.
@@ -74,7 +72,6 @@ pub(crate) enum Pad {
 pub(crate) enum Player {
     Watches,
     Types,
-    TypesAndPoints,
     Leaves,
 }
 
@@ -86,16 +83,7 @@ impl Contender {
             Self::Keys | Self::KeysBetweenTicks | Self::KeysInSlowFrames | Self::AllegroKeys => {
                 Some(Player::Types)
             }
-            Self::CountedWindow => Some(Player::TypesAndPoints),
             Self::Background => Some(Player::Leaves),
-            _ => None,
-        }
-    }
-
-    /// How many timers a crowd has.
-    pub(crate) fn crowd(self) -> Option<u32> {
-        match self {
-            Self::Crowd(size) | Self::AllegroCrowd(size) | Self::TokioCrowd(size) => Some(size),
             _ => None,
         }
     }
@@ -105,7 +93,7 @@ impl Contender {
         match self {
             Self::Allegro => Some(("standard", 0)),
             Self::AllegroKeys => Some(("keys", 0)),
-            Self::AllegroCrowd(size) => Some(("crowd", size)),
+            Self::AllegroCrowd => Some(("crowd", CROWD)),
             Self::AllegroEvents(producers) => Some(("events", producers)),
             _ => None,
         }
@@ -117,27 +105,26 @@ impl fmt::Display for Contender {
         let (name, detail) = match *self {
             Self::Queue(tuning) => ("Our queue", tuning.detail()),
             Self::Runtime(tuning) => ("Our runtime", tuning.detail()),
-            Self::Allegro | Self::AllegroKeys => ("Allegro", None),
+            Self::Allegro | Self::AllegroKeys | Self::AllegroCrowd => ("Allegro", None),
             Self::SdlAddTimer => ("SDL_AddTimer", None),
             Self::CrossbeamTick => ("crossbeam tick", None),
             Self::Tokio => ("tokio interval", None),
             Self::Calloop => ("calloop", None),
             Self::SpinSleep => ("spin_sleep", None),
             Self::SleepFloor => ("Floor: absolute sleep", None),
-            Self::SpinFloor => ("Floor: pure spin", None),
             Self::Window(pad) => ("Our window", pad.detail()),
             Self::PushEvent(pad) => ("SDL_PushEvent", pad.detail()),
-            Self::Keys | Self::Background | Self::CountedWindow => ("Our window", None),
+            Self::Keys => ("Our window", None),
+            Self::Background => ("Our window", Some("paused in the background".into())),
             Self::KeysBetweenTicks => ("Our window", Some("timers at 1 Hz".into())),
             Self::KeysInSlowFrames => ("Our window", Some("frames of 16 ms".into())),
             Self::Idle => ("Our window", Some("event-driven and idle".into())),
-            Self::Crowd(size) => ("Our queue", Some(timers(size))),
-            Self::AllegroCrowd(size) => ("Allegro", Some(timers(size))),
-            Self::TokioCrowd(size) => ("tokio", Some(timers(size))),
+            Self::Task => ("Our queue in a task", None),
+            Self::Rooms => ("Our queues", Some("1,000 rooms".into())),
+            Self::TokioRooms => ("tokio interval", Some("1,000 rooms".into())),
+            Self::Crowd => ("Our queue", None),
             Self::Events(count) => ("Our queue", Some(producers(count))),
             Self::AllegroEvents(count) => ("Allegro", Some(producers(count))),
-            Self::Growing(job) => (job.name(), None),
-            Self::CountedQueue => ("Our queue", None),
         };
         f.write_str(name)?;
         detail.map_or(Ok(()), |detail| write!(f, ", {detail}"))
@@ -157,13 +144,6 @@ impl Tuning {
 impl Pad {
     fn detail(self) -> Option<String> {
         (self == Self::Open).then(|| "gamepad".into())
-    }
-}
-
-fn timers(count: u32) -> String {
-    match count / 1_000 {
-        thousands @ ..1_000 => format!("{thousands}k timers"),
-        thousands => format!("{}M timers", thousands / 1_000),
     }
 }
 

@@ -2,11 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use crate::contender::{Contender, Player};
+use crate::contender::{CROWD, Contender, Player};
 use crate::metric::Metric;
-use crate::sample::{Allocations, Sample};
+use crate::sample::Sample;
 use crate::statistics::Distribution;
-use crate::trial::MESSAGES_PER_BLOCK;
 
 pub(crate) type Figures = BTreeMap<Metric, f64>;
 
@@ -15,38 +14,30 @@ const MILLISECOND: f64 = 1e6;
 const SECOND: f64 = 1e9;
 
 pub(crate) fn figures(contender: Contender, sample: &Sample) -> Figures {
-    if let Some([small, large]) = sample.job_times.map(|times| times.map(|nanos| nanos as f64)) {
-        return Figures::from([
-            (Metric::JobTime, large / MILLISECOND),
-            (Metric::Growth, large / small),
-        ]);
-    }
     let seconds = sample.usage.wall as f64 / SECOND;
     let mut figures = Figures::from([
         (Metric::Cpu, 100.0 * sample.usage.cpu as f64 / sample.usage.wall as f64),
         (Metric::Switches, sample.usage.switches as f64 / seconds),
     ]);
-    if let Some(allocations) = sample.allocations {
-        figures.extend(heap(allocations, sample.ticks));
-    } else if contender.player() == Some(Player::Types) {
+    if contender.player() == Some(Player::Types) {
         figures.extend(keys(sample));
     } else {
         figures.extend(lateness(&sample.lateness).into_iter().flatten());
     }
-    if let Some(size) = contender.crowd() {
-        figures.extend(crowd(sample, size, seconds));
+    if sample.ticks > 0 {
+        figures.insert(Metric::CpuPerTick, sample.usage.cpu as f64 / sample.ticks as f64);
     }
+    figures.extend(sample.resident.map(|it| (Metric::BytesPerTimer, it as f64 / f64::from(CROWD))));
     figures.extend(sample.events.map(|events| (Metric::Throughput, events as f64 / seconds / 1e6)));
     figures
 }
 
-fn lateness(nanos: &[i64]) -> Option<[(Metric, f64); 4]> {
+fn lateness(nanos: &[i64]) -> Option<[(Metric, f64); 3]> {
     let all = Distribution::new(nanos.iter().map(|&late| late as f64 / MICROSECOND))?;
     Some([
-        (Metric::RawLateness, all.median()),
-        (Metric::Lateness, all.median() - all.lowest()),
-        (Metric::RawP99, all.p99()),
-        (Metric::P99, all.p99() - all.lowest()),
+        (Metric::Lateness, all.median()),
+        (Metric::P99, all.p99()),
+        (Metric::Jitter, all.median() - all.lowest()),
     ])
 }
 
@@ -78,33 +69,6 @@ fn keys(sample: &Sample) -> Figures {
     figures
 }
 
-fn crowd(sample: &Sample, size: u32, seconds: f64) -> impl Iterator<Item = (Metric, f64)> {
-    let ticks = sample.ticks as f64;
-    let [create, destroy] =
-        [sample.create, sample.destroy].map(|nanos| Some(nanos? as f64 / MILLISECOND));
-    [
-        (Metric::TickRate, Some(ticks / seconds)),
-        (Metric::CpuPerTick, Some(sample.usage.cpu as f64 / ticks)),
-        (Metric::BytesPerTimer, sample.resident.map(|bytes| bytes as f64 / f64::from(size))),
-        (Metric::Create, create),
-        (Metric::Destroy, destroy),
-        (Metric::CreateAndDestroy, create.zip(destroy).map(|(create, destroy)| create + destroy)),
-    ]
-    .into_iter()
-    .filter_map(|(metric, value)| Some((metric, value?)))
-}
-
-/// An allocation is the channel's only if it has a block's size and the ticks can account for it.
-fn heap(allocations: Allocations, ticks: u64) -> [(Metric, f64); 2] {
-    // The interval may begin in a nearly full block, and the stopwatch leaves out `mouse_idle`.
-    let blocks = allocations.block_sized.min(ticks / MESSAGES_PER_BLOCK + 2);
-    let rate = |count: u64| 1_000.0 * count as f64 / ticks as f64;
-    [
-        (Metric::OurAllocations, rate(allocations.all - blocks)),
-        (Metric::AllAllocations, rate(allocations.all)),
-    ]
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -120,12 +84,13 @@ mod tests {
     }
 
     #[test]
-    fn taking_off_the_best_case_removes_a_constant_offset_of_either_sign() {
+    fn only_jitter_forgives_a_constant_offset() {
         for offset in [0, 160_000, -160_000] {
             let nanos = [1_000, 4_000, 91_000].map(|late| late + offset);
             let figures = Figures::from(lateness(&nanos).unwrap());
-            assert_eq!((figures[&Metric::Lateness], figures[&Metric::P99]), (3.0, 90.0));
-            assert_eq!(figures[&Metric::RawLateness], 4.0 + offset as f64 / 1e3);
+            assert_eq!(figures[&Metric::Jitter], 3.0);
+            assert_eq!(figures[&Metric::P99], 91.0 + offset as f64 / 1e3);
+            assert_eq!(figures[&Metric::Lateness], 4.0 + offset as f64 / 1e3);
         }
     }
 
@@ -158,11 +123,5 @@ mod tests {
         });
         assert_eq!(figures[&Metric::WorstKeyLatency], f64::INFINITY);
         assert_eq!(figures[&Metric::KeysInGameTick], 50.0);
-    }
-
-    #[test]
-    fn only_blocks_that_the_ticks_account_for_are_the_channels() {
-        let ours = |all, block_sized| heap(Allocations { all, block_sized }, 1_000)[0].1;
-        assert_eq!([ours(33, 33), ours(34, 33), ours(1_000, 1_000)], [0.0, 1.0, 966.0]);
     }
 }

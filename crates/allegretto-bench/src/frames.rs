@@ -24,11 +24,10 @@ smoother in Godot's manner were written by us, from descriptions, and are not an
 \"Unwrapped\" is a game that does not call `present`.
 ";
 
-/// Gives the table, and whether every target is met.
+/// Gives the table with any misses below it, and whether every target is met.
 pub(crate) fn report() -> (String, bool) {
-    let headings =
-        ["Setting", "Figure", "Naive", "Godot's manner", "Unwrapped", "Ours", "Limit", "Verdict"];
-    let (mut lines, mut all_met) = (vec![headings.map(String::from).to_vec()], true);
+    let headings = ["Setting", "Figure", "Naive", "Godot's manner", "Unwrapped", "Ours"];
+    let (mut lines, mut misses) = (vec![headings.map(String::from).to_vec()], String::new());
     for row in rows() {
         let scores = |game: Loop| Vec::from_iter(row.scenes.iter().map(|&scene| game.score(scene)));
         let [naive, godot, unwrapped, ours] =
@@ -37,14 +36,16 @@ pub(crate) fn report() -> (String, bool) {
             let values = |scores: &[Score]| Vec::from_iter(scores.iter().map(figure.of));
             let worst = |scores: &[Score]| rounded(values(scores).into_iter().fold(0.0, f64::max));
             let (limit, met) = judge(figure.limit, &values(&ours), &values(&unwrapped));
-            all_met &= met;
+            if !met {
+                misses += &format!("\nMISSED: {}: {} {limit}\n", row.setting, figure.name);
+            }
             let names = [row.setting, figure.name].map(String::from);
             let cells = [&naive, &godot, &unwrapped, &ours].map(|scores| worst(scores));
-            let verdict = [limit, if met { "met" } else { "MISSED" }.into()];
-            lines.push(names.into_iter().chain(cells).chain(verdict).collect());
+            lines.push(names.into_iter().chain(cells).collect());
         }
     }
-    (format!("## Frames on a model display (`frames`)\n\n{LEGEND}\n{}", table(&lines)), all_met)
+    let title = "## Frames on a model display (`frames`)";
+    (format!("{title}\n\n{LEGEND}\n{}{misses}", table(&lines)), misses.is_empty())
 }
 
 /// Every scene has to meet the limit.

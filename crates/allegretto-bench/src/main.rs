@@ -16,7 +16,6 @@ mod chart;
 mod contender;
 mod figures;
 mod frames;
-mod job;
 mod load;
 mod machine;
 mod metric;
@@ -56,7 +55,7 @@ struct Options {
     /// How many times each contender runs
     #[arg(long, value_name = "N", default_value = "5")]
     rounds: NonZero<u32>,
-    /// How long to measure each run, from 0.1 to 30; by default 0.2 to 2.5, to suit the workload
+    /// How long to measure each run, from 0.1 to 30; by default 0.5 to 2.5, to suit the workload
     #[arg(long, value_name = "S", value_parser = length)]
     seconds: Option<Duration>,
     /// Write results.md there, and the charts of the standard and frames workloads
@@ -105,7 +104,7 @@ fn bench(options: &Options) -> Result<bool> {
     }
 
     let mut text = heading(options, &field);
-    let mut all_met = !verdicts.iter().any(Verdict::fails_the_run);
+    let mut all_met = verdicts.iter().all(Verdict::is_met);
     if has_frames {
         let (table, met) = frames::report();
         text += &(table + "\n");
@@ -146,7 +145,7 @@ fn save(
     const CHART: &str = "lateness-against-cpu.svg";
     if let Some(results) = charted {
         chart::draw(results, &directory.join(CHART))?;
-        text += &format!("\n![Lateness against CPU]({CHART})\n");
+        text += &format!("\n![Jitter against CPU]({CHART})\n");
     }
     if has_frames {
         frames::draw_chart(directory)?;

@@ -1,14 +1,13 @@
 //! What is measured, and how it is written.
 
-/// A figure that one run gives. Tables have their columns in this order.
+/// A figure that one run gives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Metric {
     /// The median lateness.
-    RawLateness,
-    /// The same, less the lowest lateness of the run.
     Lateness,
-    RawP99,
     P99,
+    /// The median lateness, less the lowest of the run.
+    Jitter,
     KeyLatency,
     KeyP99,
     WorstKeyLatency,
@@ -20,18 +19,8 @@ pub(crate) enum Metric {
     Throughput,
     Cpu,
     Switches,
-    TickRate,
     CpuPerTick,
     BytesPerTimer,
-    Create,
-    Destroy,
-    CreateAndDestroy,
-    /// The time that a job takes at its larger size.
-    JobTime,
-    /// The same, as a multiple of the time at its smaller size.
-    Growth,
-    OurAllocations,
-    AllAllocations,
 }
 
 impl Metric {
@@ -45,10 +34,9 @@ impl Metric {
 
     fn name_and_unit(self) -> (&'static str, &'static str) {
         match self {
-            Self::RawLateness => ("Lateness, raw", "µs"),
-            Self::Lateness => ("Jitter", "µs"),
-            Self::RawP99 => ("p99, raw", "µs"),
-            Self::P99 => ("Jitter, p99", "µs"),
+            Self::Lateness => ("Lateness", "µs"),
+            Self::P99 => ("Lateness, p99", "µs"),
+            Self::Jitter => ("Jitter", "µs"),
             Self::KeyLatency => ("Key latency", "ms"),
             Self::KeyP99 => ("Key latency, p99", "ms"),
             Self::PressTimeError => ("Error of press time, p90", "ms"),
@@ -58,16 +46,8 @@ impl Metric {
             Self::Throughput => ("Events", "M/s"),
             Self::Cpu => ("CPU", "%"),
             Self::Switches => ("Switches", "per s"),
-            Self::TickRate => ("Ticks", "per s"),
             Self::CpuPerTick => ("CPU a tick", "ns"),
             Self::BytesPerTimer => ("Memory a timer", "bytes"),
-            Self::Create => ("Create", "ms"),
-            Self::Destroy => ("Destroy", "ms"),
-            Self::CreateAndDestroy => ("Create and destroy", "ms"),
-            Self::JobTime => ("Time for 3,000", "ms"),
-            Self::Growth => ("Beside the time for 300", "times"),
-            Self::OurAllocations => ("Our allocations", "per 1,000 ticks"),
-            Self::AllAllocations => ("All allocations", "per 1,000 ticks"),
         }
     }
 }

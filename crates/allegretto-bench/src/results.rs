@@ -1,7 +1,5 @@
 //! The figures of all rounds.
 
-use std::collections::BTreeSet;
-
 use crate::contender::Contender;
 use crate::figures::Figures;
 use crate::metric::Metric;
@@ -43,11 +41,5 @@ impl Results {
         }
         let runs = self.runs.iter().filter(|run| (run.0, run.1) == (workload, contender));
         Distribution::new(runs.filter_map(|(.., figures)| figures.get(&metric).copied()))
-    }
-
-    /// The figures that any contender has in this workload.
-    pub(crate) fn metrics(&self, workload: Workload) -> BTreeSet<Metric> {
-        let runs = self.runs.iter().filter(|run| run.0 == workload);
-        runs.flat_map(|(.., figures)| figures.keys().copied()).collect()
     }
 }

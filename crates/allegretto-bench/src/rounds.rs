@@ -77,9 +77,7 @@ impl Field {
                 match player {
                     Player::Watches => {}
                     Player::Leaves => desktop.focus_elsewhere(),
-                    Player::Types | Player::TypesAndPoints => {
-                        keys_sent = type_until(desktop, player, end)?;
-                    }
+                    Player::Types => keys_sent = type_until(desktop, end)?,
                 }
                 process
             }

@@ -17,15 +17,8 @@ pub(crate) struct Sample {
     pub(crate) ticks: u64,
     /// How many user events it held.
     pub(crate) events: Option<u64>,
-    /// How long it took to create, register and start a crowd of timers.
-    pub(crate) create: Option<u64>,
-    /// How long it took to stop them, flush their ticks and destroy them.
-    pub(crate) destroy: Option<u64>,
     /// How many bytes of resident memory the crowd added.
     pub(crate) resident: Option<u64>,
-    /// The best time that a job took at each of its two sizes.
-    pub(crate) job_times: Option<[u64; 2]>,
-    pub(crate) allocations: Option<Allocations>,
     /// When each key press was sent. The harness fills this in.
     pub(crate) keys_sent: Vec<u64>,
     /// When the loop held each key press.
@@ -53,12 +46,4 @@ pub(crate) struct Usage {
     pub(crate) cpu: u64,
     /// Context switches, voluntary or not.
     pub(crate) switches: u64,
-}
-
-/// Heap allocations on all threads in the measured interval.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Allocations {
-    pub(crate) all: u64,
-    /// Those with the size of one of the channel's blocks.
-    pub(crate) block_sized: u64,
 }

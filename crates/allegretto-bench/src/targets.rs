@@ -1,27 +1,24 @@
-//! What each workload must reach, and what it should then push toward.
+//! What each workload must reach.
 
 use crate::contender::Contender::{self, *};
 use crate::contender::{Pad, Tuning};
 use crate::metric::Metric::{self, *};
 use crate::verdict::Limit::{self, Divided, Fixed, Times};
 use crate::verdict::Relation::{self, AtLeast, AtMost, Over, Under};
-use crate::verdict::{Rank, Target};
+use crate::verdict::Target;
 use crate::workload::Workload;
 
 pub(crate) fn targets(workload: Workload) -> Vec<Target> {
     match workload {
         Workload::Frames => Vec::new(),
+        Workload::Keys => keys(),
         Workload::Standard | Workload::Busy => {
             [queue(), runtime(Runtime(Tuning::Default))].concat()
         }
-        Workload::Window => [window(Pad::Absent), window(Pad::Open), idle()].concat(),
-        Workload::Keys => keys(),
-        Workload::Background => vec![must(Background, Cpu, Under, Fixed(0.2))],
+        Workload::Window => [window(Pad::Absent), window(Pad::Open), at_rest()].concat(),
+        Workload::Async => tasks(),
         Workload::TenThousand => ten_thousand(),
-        Workload::HundredThousand => hundred_thousand(),
-        Workload::Events => [0, 1, 4].map(events).concat(),
-        Workload::Growth => workload.contenders().iter().map(|&job| growth(job)).collect(),
-        Workload::Allocations => [CountedQueue, CountedWindow].map(allocations).concat(),
+        Workload::Events => [0, 1, 4].map(events).into(),
     }
 }
 
@@ -29,34 +26,29 @@ pub(crate) fn targets(workload: Workload) -> Vec<Target> {
 fn queue() -> Vec<Target> {
     let ours = Queue(Tuning::Default);
     vec![
-        must(ours, RawLateness, AtMost, that_of(SpinSleep)),
-        must(ours, RawP99, AtMost, Divided(Allegro, 25.0)),
+        must(ours, Lateness, AtMost, that_of(SpinSleep)),
+        must(ours, P99, AtMost, Divided(Allegro, 25.0)),
         must(ours, Cpu, AtMost, Times(SpinSleep, 1.25)),
-        push(ours, RawP99, AtMost, that_of(SpinSleep)),
     ]
 }
 
 /// A runtime, on the four standard timers.
 fn runtime(ours: Contender) -> Vec<Target> {
     vec![
-        must(ours, RawP99, AtMost, Divided(Allegro, 10.0)),
+        must(ours, P99, AtMost, Divided(Allegro, 10.0)),
         must(ours, Cpu, Under, Times(Allegro, 2.0)),
-        push(ours, RawP99, AtMost, that_of(SpinSleep)),
     ]
 }
 
 fn window(pad: Pad) -> Vec<Target> {
     let mut targets = runtime(Window(pad));
-    targets.extend([
-        must(Window(pad), RawP99, Under, that_of(PushEvent(pad))),
-        push(Window(pad), RawP99, AtMost, that_of(Runtime(Tuning::Default))),
-    ]);
+    targets.push(must(Window(pad), P99, Under, that_of(PushEvent(pad))));
     targets
 }
 
 /// Every wake-up of any thread is a context switch.
-fn idle() -> Vec<Target> {
-    vec![must(Idle, Switches, AtMost, Fixed(15.0)), push(Idle, Switches, AtMost, Fixed(2.0))]
+fn at_rest() -> Vec<Target> {
+    vec![must(Idle, Switches, AtMost, Fixed(15.0)), must(Background, Cpu, Under, Fixed(0.2))]
 }
 
 fn keys() -> Vec<Target> {
@@ -70,64 +62,32 @@ fn keys() -> Vec<Target> {
         must(Keys, KeyP99, AtMost, Fixed(1.0)),
         must(KeysBetweenTicks, KeyP99, AtMost, Fixed(1.0)),
         must(KeysInSlowFrames, PressTimeError, AtMost, Fixed(2.0)),
-        push(Keys, KeyLatency, Under, that_of(AllegroKeys)),
-        push(Keys, KeyP99, Under, that_of(AllegroKeys)),
-        push(KeysInSlowFrames, PressTimeError, AtMost, Fixed(0.5)),
+    ]
+}
+
+fn tasks() -> Vec<Target> {
+    vec![
+        must(Task, Lateness, AtMost, Divided(Tokio, 5.0)),
+        must(Rooms, Cpu, AtMost, Times(TokioRooms, 1.5)),
+        // CPU that is saved by being later than the peer is no saving.
+        must(Rooms, Lateness, AtMost, that_of(TokioRooms)),
     ]
 }
 
 fn ten_thousand() -> Vec<Target> {
-    let (ours, allegro) = (Crowd(10_000), AllegroCrowd(10_000));
     vec![
-        must(ours, Cpu, AtMost, Divided(allegro, 2.0)),
-        must(ours, CreateAndDestroy, AtMost, Divided(allegro, 10.0)),
-        keeps_up(ours),
+        must(Crowd, Cpu, AtMost, Divided(AllegroCrowd, 2.0)),
+        // CPU that is saved by falling behind is no saving: ticks come within the shortest period.
+        must(Crowd, Lateness, Under, Fixed(10_000.0)),
     ]
 }
 
-fn hundred_thousand() -> Vec<Target> {
-    let (ours, million) = (Crowd(100_000), Crowd(1_000_000));
-    vec![
-        must(ours, Cpu, AtMost, that_of(TokioCrowd(100_000))),
-        must(ours, BytesPerTimer, Under, Fixed(300.0)),
-        must(ours, CpuPerTick, AtMost, that_of(Crowd(10_000))),
-        keeps_up(ours),
-        Target { rank: Rank::Push, ..keeps_up(million) },
-        push(million, BytesPerTimer, Under, Fixed(300.0)),
-        push(million, CpuPerTick, AtMost, that_of(Crowd(10_000))),
-    ]
-}
-
-/// CPU that is saved by falling behind is no saving: ticks must come within the shortest period.
-fn keeps_up(ours: Contender) -> Target {
-    must(ours, RawLateness, Under, Fixed(10_000.0))
-}
-
-fn events(producers: u32) -> Vec<Target> {
-    vec![
-        must(Events(producers), Throughput, Over, that_of(AllegroEvents(producers))),
-        push(Events(producers), Throughput, AtLeast, Times(AllegroEvents(producers), 2.0)),
-    ]
-}
-
-/// Ten times the size leaves room for logarithms and caches, and none for a square.
-fn growth(job: Contender) -> Target {
-    must(job, Growth, AtMost, Fixed(25.0))
-}
-
-fn allocations(ours: Contender) -> Vec<Target> {
-    vec![
-        must(ours, OurAllocations, AtMost, Fixed(0.0)),
-        push(ours, AllAllocations, AtMost, Fixed(0.0)),
-    ]
+fn events(producers: u32) -> Target {
+    must(Events(producers), Throughput, Over, that_of(AllegroEvents(producers)))
 }
 
 fn must(ours: Contender, metric: Metric, relation: Relation, limit: Limit) -> Target {
-    Target { rank: Rank::Must, ours, metric, relation, limit }
-}
-
-fn push(ours: Contender, metric: Metric, relation: Relation, limit: Limit) -> Target {
-    Target { rank: Rank::Push, ..must(ours, metric, relation, limit) }
+    Target { ours, metric, relation, limit }
 }
 
 fn that_of(peer: Contender) -> Limit {
@@ -141,11 +101,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_workload_can_fail_and_runs_the_contenders_that_its_targets_name() {
+    fn every_workload_can_fail_and_shows_the_figures_that_its_targets_name() {
         for &workload in Workload::value_variants().iter().filter(|&&it| it != Workload::Frames) {
-            assert!(targets(workload).iter().any(|target| target.rank == Rank::Must));
+            assert!(!targets(workload).is_empty());
             for target in targets(workload) {
                 assert!(workload.contenders().contains(&target.ours), "{target:?}");
+                assert!(workload.metrics().contains(&target.metric), "{target:?}");
                 if let Times(peer, _) | Divided(peer, _) = target.limit {
                     assert!(workload.contenders().contains(&peer), "{target:?}");
                 }

@@ -2,13 +2,12 @@
 
 mod crowd;
 mod events;
-mod growth;
-mod heap;
+mod gamepad;
 mod meter;
 mod ours;
 mod peers;
-mod raw;
 mod stopwatch;
+mod tasks;
 mod window;
 
 use std::time::Duration;
@@ -16,12 +15,11 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 use serde::{Deserialize, Serialize};
 
-pub(crate) use heap::MESSAGES_PER_BLOCK;
 pub(crate) use meter::now;
 pub(crate) use stopwatch::STARTED;
 pub(crate) use window::TITLE;
 
-use crate::contender::{Contender, Tuning};
+use crate::contender::Contender;
 use crate::sample::Sample;
 use stopwatch::Stopwatch;
 
@@ -51,11 +49,9 @@ impl Trial {
             Contender::Runtime(tuning) => ours::headless(standard(), tuning),
             Contender::SdlAddTimer => peers::sdl_add_timer(standard()),
             Contender::CrossbeamTick => peers::crossbeam_tick(standard()),
-            Contender::Tokio => peers::tokio_interval(standard()),
             Contender::Calloop => peers::calloop(standard()),
             Contender::SpinSleep => Ok(peers::spin_sleep(standard())),
             Contender::SleepFloor => peers::sleep_floor(standard()),
-            Contender::SpinFloor => Ok(peers::spin_floor(standard())),
             Contender::Window(pad) => window::ours(standard(), pad),
             Contender::PushEvent(pad) => window::push_event(standard(), pad),
             Contender::Keys => window::keys(standard()),
@@ -63,15 +59,15 @@ impl Trial {
             Contender::KeysInSlowFrames => window::keys_in_slow_frames(standard()),
             Contender::Idle => window::idle(self),
             Contender::Background => window::background(standard()),
-            Contender::Crowd(size) => crowd::ours(self, size),
-            Contender::TokioCrowd(size) => crowd::tokio(self, size),
+            Contender::Task => tasks::ours(standard()),
+            Contender::Tokio => tasks::tokio(standard()),
+            Contender::Rooms => tasks::our_rooms(self),
+            Contender::TokioRooms => tasks::tokio_rooms(self),
+            Contender::Crowd => crowd::ours(self),
             Contender::Events(producers) => events::ours(self.events(), producers),
-            Contender::Growing(job) => growth::ours(job, self.length),
-            Contender::CountedQueue => heap::counting(|| ours::queue(standard(), Tuning::Default)),
-            Contender::CountedWindow => heap::counting(|| window::with_input(standard())),
             Contender::Allegro
             | Contender::AllegroKeys
-            | Contender::AllegroCrowd(_)
+            | Contender::AllegroCrowd
             | Contender::AllegroEvents(_) => bail!("Allegro runs in its own driver"),
         }
     }

@@ -9,7 +9,6 @@ use x11rb::connection::Connection;
 use x11rb::protocol::xproto::{KEY_PRESS_EVENT, KEY_RELEASE_EVENT};
 use x11rb::protocol::xtest::ConnectionExt as _;
 
-use crate::contender::Player;
 use crate::trial::{TITLE, now};
 
 /// The space bar's keycode in Xvfb's keymap.
@@ -19,8 +18,9 @@ const SPACE: u8 = 65;
 const TAIL: u64 = 100_000_000;
 
 /// Taps a key until shortly before `end`, and gives the instant just before each press was sent.
-pub(crate) fn type_until(desktop: &Desktop, player: Player, end: u64) -> Result<Vec<u64>> {
-    let window = desktop.window(TITLE);
+pub(crate) fn type_until(desktop: &Desktop, end: u64) -> Result<Vec<u64>> {
+    // This waits until the window shows.
+    desktop.window(TITLE);
     let (x, _) = x11rb::connect(Some(desktop.display()))?;
     let send = |kind| -> Result<u64> {
         // Random, to fall at every phase of the timers. Under 2 ms, X clients would see a repeat.
@@ -34,9 +34,6 @@ pub(crate) fn type_until(desktop: &Desktop, player: Player, end: u64) -> Result<
     let mut presses = Vec::new();
     while now() + TAIL < end {
         presses.push(send(KEY_PRESS_EVENT)?);
-        if player == Player::TypesAndPoints {
-            window.move_mouse(fastrand::i16(10..300), fastrand::i16(10..300));
-        }
         send(KEY_RELEASE_EVENT)?;
     }
     // The server may drop what a client sent just before it hung up, and leave the key down.

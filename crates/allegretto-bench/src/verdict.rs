@@ -9,19 +9,10 @@ use crate::workload::Workload;
 /// One figure of one of our contenders, and what it has to be.
 #[derive(Clone, Debug)]
 pub(crate) struct Target {
-    pub(crate) rank: Rank,
     pub(crate) ours: Contender,
     pub(crate) metric: Metric,
     pub(crate) relation: Relation,
     pub(crate) limit: Limit,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Rank {
-    /// Missing it fails the run.
-    Must,
-    /// It shows what is left to gain.
-    Push,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -92,10 +83,6 @@ impl Verdict {
         }
     }
 
-    pub(crate) fn fails_the_run(&self) -> bool {
-        self.target.rank == Rank::Must && !self.is_met()
-    }
-
     /// The measured figure and the limit, with their unit.
     pub(crate) fn figures(&self) -> [String; 2] {
         let unit = self.target.metric.unit();
@@ -109,7 +96,6 @@ impl Verdict {
 fn across(rounds: &Distribution, metric: Metric) -> f64 {
     match metric {
         Metric::KeysInGameTick | Metric::KeysInMenuTick => rounds.mean(),
-        Metric::OurAllocations | Metric::AllAllocations => rounds.highest(),
         _ => rounds.median(),
     }
 }
@@ -123,7 +109,7 @@ mod tests {
     const PEER: Contender = Contender::Allegro;
 
     fn target(metric: Metric, relation: Relation, limit: Limit) -> Target {
-        Target { rank: Rank::Must, ours: OURS, metric, relation, limit }
+        Target { ours: OURS, metric, relation, limit }
     }
 
     fn judge(target: &Target, ours: &[f64], peer: &[f64]) -> Verdict {
@@ -140,7 +126,7 @@ mod tests {
     fn a_ratio_is_between_medians_and_can_be_missed() {
         let target = target(Metric::Lateness, Relation::AtMost, Limit::Divided(PEER, 50.0));
         assert!(judge(&target, &[1.0, 3.0, 99.0], &[150.0]).is_met());
-        assert!(judge(&target, &[1.0, 3.1, 3.1], &[150.0]).fails_the_run());
+        assert!(!judge(&target, &[1.0, 3.1, 3.1], &[150.0]).is_met());
     }
 
     #[test]
@@ -170,21 +156,12 @@ mod tests {
         results.add(Workload::Keys, OURS, Figures::from([(Metric::Cpu, 0.1)]));
         results.add_failure(Workload::Keys, OURS, "it fell behind".into());
         let target = target(Metric::Cpu, Relation::Under, Limit::Fixed(1.0));
-        assert!(target.judge(Workload::Keys, &results).fails_the_run());
+        assert!(!target.judge(Workload::Keys, &results).is_met());
     }
 
     #[test]
-    fn one_bad_round_cannot_hide_late_keys_or_an_allocation() {
+    fn one_bad_round_cannot_hide_late_keys() {
         let keys = target(Metric::KeysInGameTick, Relation::AtLeast, Limit::Fixed(99.0));
         assert!(!judge(&keys, &[100.0, 100.0, 90.0], &[]).is_met());
-        let heap = target(Metric::OurAllocations, Relation::AtMost, Limit::Fixed(0.0));
-        assert!(!judge(&heap, &[0.0, 0.0, 6.0], &[]).is_met());
-    }
-
-    #[test]
-    fn a_goal_to_push_toward_never_fails_the_run() {
-        let must = target(Metric::Cpu, Relation::Under, Limit::Fixed(1.0));
-        let verdict = judge(&Target { rank: Rank::Push, ..must }, &[2.0], &[]);
-        assert!(!verdict.is_met() && !verdict.fails_the_run());
     }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use clap::ValueEnum;
 
 use crate::contender::{Contender, Pad, Tuning};
-use crate::job::Job;
+use crate::metric::Metric;
 use crate::trial::Trial;
 
 /// A group of contenders that are compared with each other.
@@ -13,28 +13,21 @@ use crate::trial::Trial;
 pub(crate) enum Workload {
     /// Frames on a model of a display
     Frames,
+    /// A key press to the loop
+    Keys,
     /// Four standard timers
     Standard,
     /// Four standard timers beside two busy processes
     Busy,
     /// The loop in an SDL window under Xvfb
     Window,
-    /// A key press to the loop
-    Keys,
-    /// Paused in the background
-    Background,
+    /// In tokio's tasks: the four standard timers, and 1,000 rooms at 20 Hz
+    Async,
     /// 10,000 timers of 10 to 1,000 ms
     #[value(name = "10k")]
     TenThousand,
-    /// 100,000 timers and more
-    #[value(name = "100k")]
-    HundredThousand,
     /// User events
     Events,
-    /// 300 and then 3,000 clocks, queues or sources
-    Growth,
-    /// Heap allocations in the steady loop
-    Allocations,
 }
 
 impl Workload {
@@ -58,15 +51,12 @@ impl Workload {
                 Queue(Tuning::Default),
                 Runtime(Tuning::Default),
                 Queue(Tuning::NoSpin),
-                Runtime(Tuning::NoSpin),
                 Allegro,
                 SdlAddTimer,
                 CrossbeamTick,
-                Tokio,
                 Calloop,
                 SpinSleep,
                 SleepFloor,
-                SpinFloor,
             ],
             Self::Busy => &[
                 Queue(Tuning::Default),
@@ -81,17 +71,13 @@ impl Workload {
                 Window(Pad::Open),
                 PushEvent(Pad::Absent),
                 PushEvent(Pad::Open),
-                Idle,
-                Runtime(Tuning::Default),
                 Allegro,
-                SpinSleep,
+                Idle,
+                Background,
             ],
             Self::Keys => &[Keys, KeysBetweenTicks, KeysInSlowFrames, AllegroKeys],
-            Self::Background => &[Background],
-            Self::TenThousand => &[Crowd(10_000), AllegroCrowd(10_000)],
-            Self::HundredThousand => {
-                &[Crowd(10_000), Crowd(100_000), TokioCrowd(100_000), Crowd(1_000_000)]
-            }
+            Self::Async => &[Task, Tokio, Rooms, TokioRooms],
+            Self::TenThousand => &[Crowd, AllegroCrowd],
             Self::Events => &[
                 Events(0),
                 AllegroEvents(0),
@@ -100,21 +86,26 @@ impl Workload {
                 Events(4),
                 AllegroEvents(4),
             ],
-            Self::Growth => &[
-                Growing(Job::Clocks),
-                Growing(Job::WatchedClocks),
-                Growing(Job::Queues),
-                Growing(Job::QueuesOnOneTimer),
-                Growing(Job::QueuesOnOneSource),
-                Growing(Job::QueuesOnOneClock),
-                Growing(Job::UnregisteredTimers),
-                Growing(Job::UnregisteredSources),
-                Growing(Job::UnregisteredClocks),
-                Growing(Job::DroppedSources),
-                Growing(Job::TimerThread),
-                Growing(Job::RuntimeTimers),
+        }
+    }
+
+    /// The columns of its table.
+    pub(crate) fn metrics(self) -> &'static [Metric] {
+        use Metric::*;
+        match self {
+            Self::Frames => &[],
+            Self::Keys => &[
+                KeyLatency,
+                KeyP99,
+                WorstKeyLatency,
+                KeysInGameTick,
+                KeysInMenuTick,
+                PressTimeError,
             ],
-            Self::Allocations => &[CountedQueue, CountedWindow],
+            Self::Standard | Self::Async => &[Lateness, P99, Jitter, Cpu, Switches],
+            Self::Busy | Self::Window => &[Lateness, P99, Cpu, Switches],
+            Self::TenThousand => &[Lateness, P99, Cpu, CpuPerTick, BytesPerTimer],
+            Self::Events => &[Throughput],
         }
     }
 
@@ -122,18 +113,16 @@ impl Workload {
     pub(crate) fn trial(self, contender: Contender, length: Option<Duration>) -> Trial {
         // Long enough for a spin margin to settle. It ends clear of any two coinciding deadlines.
         const SETTLE: u64 = 260;
-        // The usual lengths let five rounds of everything end within about eight minutes.
+        // The usual lengths let five rounds of everything end within eight minutes.
         let (warm_up, usual) = match self {
-            Self::Standard => (SETTLE, 2_000),
-            Self::Busy | Self::Keys => (SETTLE, 2_500),
-            Self::Window => (SETTLE, 1_500),
             // The loop turns once a second here, which rounds this up to two whole seconds.
-            Self::Background => (SETTLE, 1_900),
+            _ if contender == Contender::Background => (SETTLE, 1_900),
+            Self::Standard | Self::Busy | Self::Async => (SETTLE, 2_000),
+            Self::Keys => (SETTLE, 2_500),
+            Self::Window => (SETTLE, 1_500),
             // The tick rate is steady only once the slowest timer has ticked.
-            Self::TenThousand | Self::HundredThousand => (1_000, 1_200),
+            Self::TenThousand => (1_000, 1_200),
             Self::Frames | Self::Events => (0, 500),
-            Self::Growth => (0, 200),
-            Self::Allocations => (SETTLE, 1_000),
         };
         let length = length.unwrap_or(Duration::from_millis(usual));
         Trial { contender, warm_up: Duration::from_millis(warm_up), length }

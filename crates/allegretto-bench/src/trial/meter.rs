@@ -4,8 +4,7 @@ use nix::sys::resource::{UsageWho, getrusage};
 use nix::sys::time::TimeValLike;
 use rustix::time::{ClockId, clock_gettime};
 
-use super::heap;
-use crate::sample::{Allocations, Sample, Usage};
+use crate::sample::{Sample, Usage};
 
 /// Nanoseconds on the monotonic clock, which all processes share.
 pub(crate) fn now() -> u64 {
@@ -16,7 +15,6 @@ pub(crate) fn now() -> u64 {
 /// The readings at the start of a measured interval.
 pub(super) struct Meter {
     usage: Usage,
-    allocations: Option<Allocations>,
 }
 
 impl Meter {
@@ -27,7 +25,7 @@ impl Meter {
             all_threads.voluntary_context_switches() + all_threads.involuntary_context_switches();
         let usage =
             Usage { wall: now(), cpu: cpu.num_nanoseconds() as u64, switches: switches as u64 };
-        Self { usage, allocations: heap::so_far() }
+        Self { usage }
     }
 
     /// When the interval began.
@@ -43,10 +41,5 @@ impl Meter {
             cpu: end.usage.cpu - self.usage.cpu,
             switches: end.usage.switches - self.usage.switches,
         };
-        sample.allocations =
-            end.allocations.zip(self.allocations).map(|(end, start)| Allocations {
-                all: end.all - start.all,
-                block_sized: end.block_sized - start.block_sized,
-            });
     }
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use allegretto::{
     Clock, Event, EventQueue, GAME, Headless, MENU, MOUSE_IDLE, Period, QueueEvent, Runtime,
-    SECOND, Step,
+    SECOND, Step, Timer,
 };
 use anyhow::{Context, Result, ensure};
 
@@ -27,21 +27,43 @@ pub(super) enum Held<'a> {
     },
 }
 
-pub(super) fn queue(mut stopwatch: Stopwatch, tuning: Tuning) -> Result<Sample> {
-    let clock = Clock::real()?;
-    let mut queue: EventQueue = EventQueue::new(&clock);
-    queue.set_spin_budget(apply(tuning)?);
-    let timers = STANDARD.map(|duration| clock.timer(period(duration)).build());
-    timers.iter().for_each(|timer| queue.register(timer));
+/// A queue with the standard timers.
+pub(super) struct StandardQueue {
+    pub(super) queue: EventQueue,
+    clock: Clock,
+    timers: [Timer; 4],
+}
 
-    stopwatch.start();
-    clock.start_together(&timers.each_ref());
-    while stopwatch.is_running() {
-        if let QueueEvent::Tick(tick) = queue.wait()
-            && let Some(timer) = timers.iter().position(|timer| timer.id() == tick.source)
+impl StandardQueue {
+    pub(super) fn new() -> Result<Self> {
+        let clock = Clock::real()?;
+        let mut queue = EventQueue::new(&clock);
+        let timers = STANDARD.map(|duration| clock.timer(period(duration)).build());
+        timers.iter().for_each(|timer| queue.register(timer));
+        Ok(Self { queue, clock, timers })
+    }
+
+    pub(super) fn start(&self, stopwatch: &mut Stopwatch) {
+        stopwatch.start();
+        self.clock.start_together(&self.timers.each_ref());
+    }
+
+    pub(super) fn hold(&self, event: QueueEvent, stopwatch: &mut Stopwatch) {
+        if let QueueEvent::Tick(tick) = event
+            && let Some(timer) = self.timers.iter().position(|timer| timer.id() == tick.source)
         {
             stopwatch.hold(timer, tick.count as u64);
         }
+    }
+}
+
+pub(super) fn queue(mut stopwatch: Stopwatch, tuning: Tuning) -> Result<Sample> {
+    let mut standard = StandardQueue::new()?;
+    standard.queue.set_spin_budget(apply(tuning)?);
+    standard.start(&mut stopwatch);
+    while stopwatch.is_running() {
+        let event = standard.queue.wait();
+        standard.hold(event, &mut stopwatch);
     }
     Ok(stopwatch.finish())
 }
@@ -78,10 +100,7 @@ pub(super) fn play(
                 });
             }
         }
-        // A capped frame is a tick of one more timer, and takes its place in the channel too.
-        if runtime.take_frame().is_some() && runtime.frame_cap().is_some() {
-            stopwatch.add_ticks(1);
-        }
+        runtime.take_frame();
     }
     ensure!(runtime.time_paused() == paused_before, "the window lost the focus during the run");
     Ok(stopwatch.finish())

@@ -1,8 +1,6 @@
-//! The peers and the floors on the standard timers, each used as its documentation suggests.
+//! The peers and the floor on the standard timers, each used as its documentation suggests.
 
-use std::future::poll_fn;
 use std::num::NonZero;
-use std::task::Poll;
 use std::time::{Duration, Instant};
 
 use allegretto::sdl::sdl2;
@@ -46,23 +44,6 @@ pub(super) fn crossbeam_tick(mut stopwatch: Stopwatch) -> Result<Sample> {
     Ok(stopwatch.finish())
 }
 
-/// On one thread, which spares tokio a hand-over between threads.
-pub(super) fn tokio_interval(mut stopwatch: Stopwatch) -> Result<Sample> {
-    tokio::runtime::Builder::new_current_thread().enable_time().build()?.block_on(async {
-        stopwatch.start();
-        let start = tokio::time::Instant::now();
-        let mut intervals = STANDARD.map(|period| tokio::time::interval_at(start + period, period));
-        while stopwatch.is_running() {
-            let timer = poll_fn(|context| {
-                let ready = intervals.iter_mut().position(|it| it.poll_tick(context).is_ready());
-                ready.map_or(Poll::Pending, Poll::Ready)
-            });
-            stopwatch.hold_next(timer.await);
-        }
-    });
-    Ok(stopwatch.finish())
-}
-
 pub(super) fn calloop(mut stopwatch: Stopwatch) -> Result<Sample> {
     let mut event_loop = calloop::EventLoop::<Stopwatch>::try_new()?;
     stopwatch.start();
@@ -91,10 +72,6 @@ pub(super) fn spin_sleep(stopwatch: Stopwatch) -> Sample {
 pub(super) fn sleep_floor(stopwatch: Stopwatch) -> Result<Sample> {
     sharpen_sleep()?;
     Ok(wait_with(stopwatch, sleep_until))
-}
-
-pub(super) fn spin_floor(stopwatch: Stopwatch) -> Sample {
-    wait_with(stopwatch, |deadline| while now() < deadline {})
 }
 
 /// Gives this thread the 1 ns timer slack that our waiter has.

@@ -105,7 +105,7 @@ mod tests {
     /// Follows a 1 µs timer that started at time zero.
     fn stopwatch() -> Stopwatch {
         let (warm_up, length) = (Duration::ZERO, Duration::from_millis(1));
-        let trial = Trial { contender: Contender::SpinFloor, warm_up, length };
+        let trial = Trial { contender: Contender::SleepFloor, warm_up, length };
         Stopwatch::new(trial, &[Duration::from_micros(1)])
     }
 

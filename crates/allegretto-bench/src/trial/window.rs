@@ -15,7 +15,7 @@ use super::meter::Meter;
 use super::ours::{Held, period, play};
 use super::peers::{deadlines, sharpen_sleep, sleep_until};
 use super::stopwatch::Stopwatch;
-use super::{Trial, now, raw};
+use super::{Trial, gamepad, now};
 use crate::contender::Pad;
 use crate::sample::Sample;
 
@@ -25,7 +25,7 @@ pub(crate) const TITLE: &str = "Allegretto benchmark";
 pub(super) fn ours(stopwatch: Stopwatch, pad: Pad) -> Result<Sample> {
     let (window, mut runtime) = focused(Runtime::builder())?;
     if pad == Pad::Open {
-        raw::attach_gamepad(&window.sdl.joystick().map_err(|error| anyhow!(error))?)?;
+        gamepad::attach_gamepad(&window.sdl.joystick().map_err(|error| anyhow!(error))?)?;
         wait_for(&mut runtime, |event| matches!(event, Event::Input(InputEvent::PadConnected(_))))?;
     }
     play(&mut runtime, stopwatch, |_| {})
@@ -40,7 +40,7 @@ pub(super) fn push_event(mut stopwatch: Stopwatch, pad: Pad) -> Result<Sample> {
     let _gamepad = if pad == Pad::Open {
         let joysticks = window.sdl.joystick().map_err(|error| anyhow!(error))?;
         let gamepads = window.sdl.game_controller().map_err(|error| anyhow!(error))?;
-        Some(gamepads.open(raw::attach_gamepad(&joysticks)?)?)
+        Some(gamepads.open(gamepad::attach_gamepad(&joysticks)?)?)
     } else {
         None
     };
@@ -111,20 +111,6 @@ pub(super) fn idle(trial: Trial) -> Result<Sample> {
     runtime.wait_for(MOUSE_IDLE)?;
     meter.stop(&mut sample);
     ensure!(!runtime.is_paused(), "the window lost the focus during the run");
-    Ok(sample)
-}
-
-/// Checks that keys and the mouse were in use, and allocates nothing for it.
-pub(super) fn with_input(stopwatch: Stopwatch) -> Result<Sample> {
-    let (_window, mut runtime) = focused(Runtime::builder())?;
-    let (mut typed, mut pointed) = (false, false);
-    let sample = play(&mut runtime, stopwatch, |held| {
-        if let Held::Step { step, .. } = held {
-            typed |= step.input.pressed(Key::SPACE);
-            pointed |= step.input.mouse_delta() != (0, 0);
-        }
-    })?;
-    ensure!(typed && pointed, "the keys or the mouse did not reach the window");
     Ok(sample)
 }
 
