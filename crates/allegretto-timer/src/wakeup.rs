@@ -36,9 +36,8 @@ pub(crate) struct Wakeup {
     poll_requested: AtomicBool,
     /// Whether `task` is still to be called.
     task_waiting: AtomicBool,
-    /// A task's waker is the user's code. The `Arc` lets it be cloned, called and dropped outside
-    /// this lock, and kept for the next wait.
-    task: Mutex<Option<Arc<task::Waker>>>,
+    /// A task's waker is the user's code, so it is cloned, called and dropped outside this lock.
+    task: Mutex<Option<task::Waker>>,
 }
 
 impl Wakeup {
@@ -82,7 +81,7 @@ impl Wakeup {
     /// Has the next [`wake_task`](Self::wake_task) call `waker`. Look for work after this, not before.
     pub(crate) fn set_task(&self, waker: &task::Waker) {
         if !self.task.lock().as_ref().is_some_and(|known| known.will_wake(waker)) {
-            self.replace_task(Some(Arc::new(waker.clone())));
+            self.replace_task(Some(waker.clone()));
         }
         self.task_waiting.store(true, Ordering::Release);
         fence(Ordering::SeqCst);
@@ -103,14 +102,14 @@ impl Wakeup {
     /// Calls the task's waker, unless that was done since it was set. Call it with no lock held.
     pub(crate) fn wake_task(&self) {
         if self.task_waiting.swap(false, Ordering::AcqRel) {
-            let waker = self.task.lock().clone();
+            let waker = self.task.lock().take();
             if let Some(waker) = waker {
-                waker.wake_by_ref();
+                waker.wake();
             }
         }
     }
 
-    fn replace_task(&self, waker: Option<Arc<task::Waker>>) {
+    fn replace_task(&self, waker: Option<task::Waker>) {
         let replaced = std::mem::replace(&mut *self.task.lock(), waker);
         drop(replaced);
     }
