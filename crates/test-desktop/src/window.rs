@@ -40,10 +40,15 @@ impl<'a> Window<'a> {
     #[track_caller]
     pub fn focus(self) {
         eventually("the window has the focus", || {
-            self.desktop.ask_manager(self.id, "_NET_ACTIVE_WINDOW", [FROM_PAGER, CURRENT_TIME]);
+            self.ask_for_focus();
             let input = self.desktop.x.get_input_focus().expect(CONNECTED).reply();
             input.expect(CONNECTED).focus == self.id
         });
+    }
+
+    /// As [`focus`](Self::focus), without the wait, for a window that may close as soon as it has it.
+    pub fn ask_for_focus(self) {
+        self.desktop.ask_manager(self.id, "_NET_ACTIVE_WINDOW", [FROM_PAGER, CURRENT_TIME]);
     }
 
     /// Minimises the window, and waits until it is.

@@ -108,7 +108,7 @@ fn run_with_a_trip_to_the_background(mut program: Command) {
     game.wait_for_line("leave");
     desktop.focus_elsewhere();
     game.wait_for_line("return");
-    window.focus();
+    window.ask_for_focus();
     assert_passes(game);
 }
 
