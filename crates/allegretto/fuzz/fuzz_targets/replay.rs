@@ -42,7 +42,7 @@ fuzz_target!(|bytes: &[u8]| {
     let builder = Runtime::builder().recorded_events::<Value>().clock(&Clock::manual());
     // Every other input is watched from a step on, by a viewer who soon leaves.
     let replay = open().unwrap();
-    let replay = if bytes.len() % 2 == 0 { replay } else { replay.watch_from_step(3) };
+    let replay = if bytes.len().is_multiple_of(2) { replay } else { replay.watch_from_step(3) };
     let viewer = Headless::scripted(Script::new().wait(Duration::from_secs(1)).quit());
     if let Ok(mut runtime) = builder.on_message(|_| {}).replay(replay).build(viewer) {
         let _ = play(&mut runtime, &calls);
