@@ -32,6 +32,17 @@ run *ARGS:
     fi
     exec {{ platformer }} --timers {{ quote(timers) }} "$@"
 
+# Play Breakout, under winit; `just breakout --help` lists the flags
+[group('play')]
+[no-cd]
+breakout *ARGS:
+    @cargo run --release {{ manifest }} -p breakout -- "$@"
+
+# Build Breakout for the browser, and serve it on 127.0.0.1: [--port PORT]
+[group('play')]
+run-web *ARGS:
+    @built=$(scripts/build-web -p breakout) && cargo run --locked -p breakout-page -- "$built/breakout.wasm" target/web/page "$@"
+
 # Run one of the tour's programs: flags, focus, animation, pacing, server, cooldowns, rebinding, rollback or emulator
 [group('play')]
 tour NAME *ARGS:
@@ -93,11 +104,11 @@ test:
     cargo test --locked --release -p platformer --bin platformer stored
     scripts/soak 0.1
 
-# Check formatting, clippy, rustdoc, each feature alone, and the scripts
+# Check formatting, clippy, rustdoc, each feature alone, the browser's build, and the scripts
 [group('develop')]
 lint:
     cargo fmt --all --check
-    cargo clippy --locked --workspace --all-targets -- -D warnings
+    cargo clippy --locked --workspace --all-features --all-targets -- -D warnings
     RUSTDOCFLAGS="-D warnings" cargo doc --locked --workspace --no-deps
     cargo fmt --manifest-path {{ fuzz_manifest }} --check
     cargo clippy --manifest-path {{ fuzz_manifest }} --target-dir target/fuzz --no-default-features --all-targets -- -D warnings
@@ -114,6 +125,12 @@ bench *ARGS:
 [group('develop')]
 bench-replay:
     cargo test --locked --release -p platformer --bin platformer -- --ignored --nocapture benchmark_an_hour_of_replay
+
+# Measure Breakout's frame rate under winit, and what it costs when minimised
+[group('develop')]
+bench-winit:
+    scripts/bootstrap --install-only bench-winit
+    cargo test --locked --release -p breakout --test window -- --ignored --nocapture
 
 # Fuzz the parsers under a memory cap: [MINUTES] [rate|timers|replay|level]
 [group('develop')]
@@ -134,6 +151,11 @@ semver REV:
 [group('release')]
 test-windows:
     scripts/test-windows
+
+# Build for the browser, and play in a headless Chromium
+[group('release')]
+test-web *ARGS:
+    scripts/test-web "$@"
 
 # Type-check the libraries, programs and tests for Windows and macOS
 [group('release')]

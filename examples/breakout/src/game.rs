@@ -33,7 +33,7 @@ impl App for Game {
                 _ => {}
             },
             // Frames stop in the background, so ask for one that says why the game has.
-            Event::Paused => runtime.request_frame(),
+            Event::Paused => self.screen.iter().for_each(Screen::request_redraw),
             _ => {}
         }
         Ok(())
@@ -57,6 +57,11 @@ impl App for Game {
 
     fn shutdown(&mut self, runtime: &mut Runtime) {
         system::say(&format!("Ended {}", self.progress(runtime)));
+        system::say(&format!(
+            "Drew {} frames in {:.3?}",
+            runtime.report().frames,
+            runtime.elapsed()
+        ));
     }
 }
 

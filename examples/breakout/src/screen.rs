@@ -19,6 +19,10 @@ impl Screen {
         Ok(Self(surface.map_err(|error| error.to_string())?))
     }
 
+    pub(crate) fn request_redraw(&self) {
+        self.0.window().request_redraw();
+    }
+
     /// Has `draw` fill the window, and presents that.
     pub(crate) fn show(
         &mut self,

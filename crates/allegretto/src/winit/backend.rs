@@ -19,9 +19,6 @@ use super::visibility::Visibility;
 use crate::backend::{Backend, NextInput, Pump};
 use crate::input::InputEvent;
 
-/// How often to look for what has no event: a new gamepad, minimising, or another display's rate.
-const SLOW_PUMP: Duration = Duration::from_millis(500);
-
 /// The input of one winit window, for a game that has its own `ApplicationHandler`.
 /// [`run`](super::run) makes one for you.
 ///
@@ -89,7 +86,9 @@ impl WinitBackend {
             }
             WindowEvent::MouseWheel { delta, .. } => mouse.wheel(delta, events),
             WindowEvent::Touch(ref touch) => mouse.touch(touch, events),
-            WindowEvent::Focused(has_focus) => visibility.set_focus(has_focus, events),
+            WindowEvent::Focused(has_focus) => {
+                visibility.set_focus(has_focus, &self.window, events)
+            }
             WindowEvent::Occluded(is_occluded) => visibility.set_occluded(is_occluded, events),
             WindowEvent::Resized(size) => state.resize(size),
             WindowEvent::RedrawRequested => events.push(InputEvent::Exposed),
@@ -128,8 +127,9 @@ impl Backend for WinitBackend {
         if self.state.borrow().gamepads.any_connected() {
             return NextInput::Unknown;
         }
-        // It is winit that wakes for an event, and its handler then polls.
-        NextInput::Wakes { pump_every: SLOW_PUMP }
+        // It is winit that wakes for an event, and its handler then polls. The pumps in between also
+        // find a new gamepad, and another display's rate.
+        NextInput::Wakes { pump_every: self.state.borrow().visibility.interval() }
     }
 
     fn display_period(&self) -> Option<Period> {

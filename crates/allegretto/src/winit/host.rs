@@ -44,7 +44,8 @@ type Opened<A> = Result<(Arc<Window>, A), Box<dyn Error + Send + Sync>>;
 /// and the game. The timers start after that, so it may take its time.
 ///
 /// [`App::draw`] is called inside that window's redraw callback whenever a frame is due, so the game
-/// need not ask for redraws. It cannot have nested loops: a [`wait`](Runtime::wait) fails with
+/// need not ask for redraws. One that it does ask for counts as [`Exposed`](crate::InputEvent::Exposed),
+/// which gets a frame even in the background. It cannot have nested loops: a [`wait`](Runtime::wait) fails with
 /// [`Stop::Starved`].
 ///
 /// In a browser this returns at once, and the game goes on. A failure is then printed to the console.
@@ -176,7 +177,6 @@ struct Game<T, A> {
     app: A,
     backend: WinitBackend,
     window: Arc<Window>,
-    has_asked_for_redraw: bool,
 }
 
 impl<T: Send + 'static, A: WinitApp<T>> Game<T, A> {
@@ -185,7 +185,7 @@ impl<T: Send + 'static, A: WinitApp<T>> Game<T, A> {
         let backend = WinitBackend::new(Arc::clone(&window));
         let mut runtime = builder.build(backend.clone()).map_err(failed)?;
         runtime.forbid_waits();
-        Ok(Self { runtime, app, backend, window, has_asked_for_redraw: false })
+        Ok(Self { runtime, app, backend, window })
     }
 
     fn handle(&mut self, raw: &Event<()>) -> Result<(), Stop> {
@@ -210,15 +210,14 @@ impl<T: Send + 'static, A: WinitApp<T>> Game<T, A> {
     /// Gives the game its events and steps, and asks for the callback in which it may draw.
     fn advance(&mut self) -> Result<(), Stop> {
         self.runtime.dispatch_steps(&mut self.app)?;
-        if self.runtime.awaits_redraw() && !std::mem::replace(&mut self.has_asked_for_redraw, true)
-        {
+        if self.runtime.awaits_redraw() {
             self.window.request_redraw();
         }
         Ok(())
     }
 
     fn redraw(&mut self) -> Result<(), Stop> {
-        let is_exposed = !std::mem::take(&mut self.has_asked_for_redraw);
+        let is_exposed = !self.runtime.awaits_redraw();
         if is_exposed {
             self.backend.window_event(&WindowEvent::RedrawRequested);
         }

@@ -1,4 +1,7 @@
 //! Whether the window has the focus, and whether it can be seen.
+//!
+//! winit has no event for minimising, and asking takes a round trip to an X server. So the window is
+//! asked often just after its focus has changed, seldom in the background, and never during play.
 
 use std::time::Duration;
 
@@ -7,13 +10,17 @@ use winit::window::Window;
 
 use crate::input::InputEvent;
 
-/// winit has no event for minimising, and asking takes a round trip to an X server.
-const ASK_INTERVAL: Duration = Duration::from_millis(250);
+/// A window manager moves the focus and minimises in either order, within this time.
+const SETTLING: Duration = Duration::from_secs(1);
+
+const OFTEN: Duration = Duration::from_millis(50);
+const SELDOM: Duration = Duration::from_millis(500);
 
 #[derive(Debug, Default)]
 pub(super) struct Visibility {
     /// `None` until the window first has it. winit reports a new window as having lost the focus.
     has_focus: Option<bool>,
+    focus_changed: Option<Instant>,
     /// A hidden tab, or a window that others cover completely.
     is_occluded: bool,
     is_minimized: bool,
@@ -23,12 +30,14 @@ pub(super) struct Visibility {
 }
 
 impl Visibility {
-    pub(super) fn set_focus(&mut self, has_focus: bool, events: &mut Vec<InputEvent>) {
-        self.last_asked = None;
-        if has_focus {
-            self.is_minimized = false;
-            self.report(events);
-        }
+    pub(super) fn set_focus(
+        &mut self,
+        has_focus: bool,
+        window: &Window,
+        events: &mut Vec<InputEvent>,
+    ) {
+        self.focus_changed = Some(Instant::now());
+        self.ask(window, events);
         if has_focus || self.has_focus.is_some() {
             let changed = self.has_focus.replace(has_focus) != Some(has_focus);
             let event = if has_focus { InputEvent::FocusGained } else { InputEvent::FocusLost };
@@ -41,15 +50,27 @@ impl Visibility {
         self.report(events);
     }
 
-    /// Asks whether the window is minimised, if it might be.
+    /// How often to [look](Self::look).
+    pub(super) fn interval(&self) -> Duration {
+        if self.is_settling() { OFTEN } else { SELDOM }
+    }
+
+    /// Asks whether the window is minimised, if that may have changed.
     pub(super) fn look(&mut self, window: &Window, events: &mut Vec<InputEvent>) {
-        if self.has_focus != Some(true)
-            && self.last_asked.is_none_or(|at| at.elapsed() >= ASK_INTERVAL)
-        {
-            self.last_asked = Some(Instant::now());
-            self.is_minimized = window.is_minimized().unwrap_or(false);
-            self.report(events);
+        let is_in_play = self.has_focus == Some(true) && !self.is_minimized && !self.is_settling();
+        if !is_in_play && self.last_asked.is_none_or(|at| at.elapsed() >= self.interval()) {
+            self.ask(window, events);
         }
+    }
+
+    fn is_settling(&self) -> bool {
+        self.focus_changed.is_some_and(|at| at.elapsed() < SETTLING)
+    }
+
+    fn ask(&mut self, window: &Window, events: &mut Vec<InputEvent>) {
+        self.last_asked = Some(Instant::now());
+        self.is_minimized = window.is_minimized().unwrap_or(false);
+        self.report(events);
     }
 
     fn report(&mut self, events: &mut Vec<InputEvent>) {
