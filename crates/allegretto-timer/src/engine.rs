@@ -4,13 +4,13 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::Duration;
 
-use parking_lot::Mutex;
+use parking_lot::{Mutex, MutexGuard};
 
 use crate::manual_time::ManualTime;
 use crate::real_time::RealTime;
 use crate::schedule::keys::QueueKey;
 use crate::schedule::state::Schedule;
-use crate::sys::{Thread, ThreadSleep};
+use crate::sys::{self, Thread, ThreadSleep};
 use crate::time::Time;
 
 /// While consumers post their own ticks, the thread checks this long after a deadline. Waking for
@@ -48,7 +48,7 @@ struct State {
     others_posted: bool,
     /// The thread sleeps for this deadline, and must be woken for an earlier one.
     thread_deadline: Time,
-    /// The thread wakes by this time, and must be woken for a task's alarm before it.
+    /// When the thread wakes, or a browser's timeout ends. An earlier alarm needs an earlier one.
     thread_wake: Time,
     closing: bool,
 }
@@ -82,7 +82,7 @@ impl Core {
             schedule: Schedule::new(),
             others_posted: false,
             thread_deadline: Time::ZERO,
-            thread_wake: Time::ZERO,
+            thread_wake: Time::MAX,
             closing: false,
         };
         Arc::new(Self { time, state: Mutex::new(state), thread_sleep: ThreadSleep::default() })
@@ -143,22 +143,56 @@ impl Core {
         call(&mut state.schedule, now)
     }
 
-    /// Has a real clock's thread wake the task of `queue` at `time`, in place of its earlier alarm.
-    pub(crate) fn set_alarm(&self, queue: QueueKey, time: Option<Time>) {
+    /// Has a real clock wake the task of `queue` at `time`, in place of its earlier alarm. Call it
+    /// with no lock held.
+    pub(crate) fn set_alarm(self: &Arc<Self>, queue: QueueKey, time: Option<Time>) {
         let mut state = self.state.lock();
         state.schedule.set_alarm(queue, time);
-        if let Some(alarm) = state.schedule.next_alarm()
-            && alarm < state.thread_wake
-        {
-            state.thread_wake = alarm;
+        self.plan_wake(&mut state);
+        // The first task that the thread wakes may take its core. Waking the others from here
+        // saves two context switches for each of them.
+        self.wake_due_tasks(state);
+    }
+
+    fn plan_wake(self: &Arc<Self>, state: &mut State) {
+        let Some(alarm) = state.schedule.next_alarm().filter(|&it| it < state.thread_wake) else {
+            return;
+        };
+        state.thread_wake = alarm;
+        if sys::IS_BROWSER {
+            let core = Arc::downgrade(self);
+            let end = move || _ = core.upgrade().map(|core| core.end_timeout(alarm));
+            sys::call_after(alarm - self.now(), end);
+        } else {
             self.thread_sleep.interrupt();
+        }
+    }
+
+    /// Does the thread's work for tasks in a browser, unless an earlier timeout has taken over.
+    fn end_timeout(self: &Arc<Self>, planned: Time) {
+        let mut state = self.state.lock();
+        if state.thread_wake == planned {
+            let now = self.now();
+            state.schedule.post_all(now);
+            state.schedule.ring_alarms(now);
+            state.thread_wake = Time::MAX;
+            self.plan_wake(&mut state);
+            self.wake_due_tasks(state);
+        }
+    }
+
+    fn wake_due_tasks<'a>(&'a self, mut state: MutexGuard<'a, State>) {
+        while let Some(task) = state.schedule.take_due_task() {
+            drop(state);
+            // A waker is the user's code, and its panic must not leave the other tasks asleep.
+            let _ = catch_unwind(AssertUnwindSafe(move || task.wake_task()));
+            state = self.state.lock();
         }
     }
 
     /// Wakes tasks for their ticks. Also posts ticks while nobody else does, so that a consumer
     /// comes back to little work.
     fn run_thread(&self) {
-        let mut tasks = Vec::new();
         loop {
             let mut state = self.state.lock();
             if state.closing {
@@ -166,18 +200,13 @@ impl Core {
             }
             let now = self.now();
             let sent = state.schedule.post_all(now);
-            state.schedule.take_due_alarms(now, &mut tasks);
+            state.schedule.ring_alarms(now);
             let needed = !std::mem::take(&mut state.others_posted) && sent;
             let deadline = state.schedule.next_deadline().unwrap_or(Time::MAX);
             let check = if needed { deadline.max(now + MIN_SLEEP) } else { deadline + CHECK_DELAY };
             let wake = state.schedule.next_alarm().map_or(check, |alarm| alarm.min(check));
             (state.thread_deadline, state.thread_wake) = (deadline, wake);
-            drop(state);
-
-            for task in tasks.drain(..) {
-                // A waker is the user's code, and its panic must not leave the other tasks asleep.
-                let _ = catch_unwind(AssertUnwindSafe(move || task.wake_task()));
-            }
+            self.wake_due_tasks(state);
             self.thread_sleep.sleep(wake - self.now(), wake < check);
         }
     }
@@ -189,7 +218,6 @@ mod tests {
     use crate::clock::Clock;
     use crate::period::Period;
     use crate::queue::events::EventQueue;
-    use crate::sys;
 
     #[test]
     fn the_thread_posts_when_nobody_waits_and_ends_with_the_last_handle() {

@@ -2,6 +2,8 @@
 //!
 //! No other module has a `cfg` for a system, or calls the standard library for any of these.
 
+#[cfg(all(target_family = "wasm", target_os = "unknown"))]
+mod browser;
 mod hops;
 #[cfg(target_os = "linux")]
 mod linux;
@@ -16,7 +18,7 @@ use parking_lot::{Condvar, Mutex};
 pub(crate) use web_time::Instant;
 
 /// A page has one thread, which may not sleep.
-const IS_BROWSER: bool = cfg!(all(target_family = "wasm", target_os = "unknown"));
+pub(crate) const IS_BROWSER: bool = cfg!(all(target_family = "wasm", target_os = "unknown"));
 
 /// A running thread of ours.
 #[derive(Debug)]
@@ -56,6 +58,14 @@ pub(crate) fn sleep(duration: Duration) {
     while start.elapsed() < duration {
         std::hint::spin_loop();
     }
+}
+
+/// Has a browser make `call` after about `delay`. Does nothing elsewhere.
+pub(crate) fn call_after(delay: Duration, call: impl FnOnce() + 'static) {
+    #[cfg(all(target_family = "wasm", target_os = "unknown"))]
+    browser::call_after(delay, call);
+    #[cfg(not(all(target_family = "wasm", target_os = "unknown")))]
+    drop((delay, call));
 }
 
 /// The timer thread's sleep, which any thread can end.

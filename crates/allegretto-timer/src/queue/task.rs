@@ -14,7 +14,8 @@ impl<T> EventQueue<T> {
     /// Takes the oldest event, and lets the executor run other tasks until there is one.
     ///
     /// It works on any executor, and the future is [`Send`] if `T` is. The clock's thread wakes the
-    /// task for a tick, which is never early. Nothing spins, whatever the spin budget.
+    /// task for a tick, or in a browser `setTimeout` does. A tick is never early, and nothing spins,
+    /// whatever the spin budget.
     ///
     /// - **It is safe to cancel,** as in `select!`: an event leaves the queue only in the poll that
     ///   returns it.

@@ -37,7 +37,7 @@ impl<T> EventQueue<T> {
     /// threads on either clock.
     ///
     /// A browser's thread may not sleep, so there this spins, and the page stands still meanwhile.
-    /// Use [`next_wake`](Self::next_wake) instead.
+    /// Use [`wait_async`](Self::wait_async) or [`next_wake`](Self::next_wake) instead.
     #[doc(alias = "al_wait_for_event")]
     pub fn wait(&mut self) -> QueueEvent<T> {
         loop {

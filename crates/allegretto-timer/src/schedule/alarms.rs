@@ -1,5 +1,6 @@
 //! When to wake the tasks that wait for ticks. A task cannot sleep for a deadline by itself.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -20,13 +21,15 @@ const MAX_SPACING: Duration = Duration::from_millis(2);
 pub(super) struct Alarms {
     times: Tournament<Time>,
     len: u32,
-    /// When the last task was woken.
+    /// When an alarm last found its task waiting.
     last_wake: Time,
+    /// The queues whose alarms have rung, and whose tasks are still to be woken.
+    due: VecDeque<Arc<dyn Destination>>,
 }
 
 impl Alarms {
     pub(super) fn new() -> Self {
-        Self { times: Tournament::new(), len: 0, last_wake: Time::ZERO }
+        Self { times: Tournament::new(), len: 0, last_wake: Time::ZERO, due: VecDeque::new() }
     }
 
     pub(super) fn set(&mut self, key: QueueKey, time: Option<Time>) {
@@ -44,30 +47,35 @@ impl Schedule {
         self.alarms.set(key, time);
     }
 
-    /// When to call [`take_due_alarms`](Self::take_due_alarms) next.
+    /// When to call [`ring_alarms`](Self::ring_alarms) next.
     pub(crate) fn next_alarm(&self) -> Option<Time> {
-        let Alarms { times, len, last_wake } = &self.alarms;
+        let Alarms { times, len, last_wake, .. } = &self.alarms;
         let (first, _) = times.first()?;
         Some(first.max(*last_wake + (SPACING_PER_ALARM * (len - 1)).min(MAX_SPACING)))
     }
 
-    /// Adds to `tasks` each queue whose alarm is due and whose task is still waiting. Call it once
-    /// the ticks due by `now` are posted.
+    /// Makes each task due that still waits for an alarm of `now` or earlier. Call it once the
+    /// ticks due by `now` are posted.
     ///
-    /// Such a queue's alarm moves on to its next deadline. Its task is likely to ask for that, and
+    /// Its alarm moves on to its queue's next deadline. The task is likely to ask for that, and
     /// then need not wake the timer thread to say so.
-    pub(crate) fn take_due_alarms(&mut self, now: Time, tasks: &mut Vec<Arc<dyn Destination>>) {
+    pub(crate) fn ring_alarms(&mut self, now: Time) {
         while let Some((time, index)) = self.alarms.times.first()
             && time <= now
         {
             let (destination, mut next) = (&self.queues[index].destination, None);
             if destination.is_task_waiting() {
-                tasks.push(Arc::clone(destination));
+                self.alarms.due.push_back(Arc::clone(destination));
                 next = self.deadlines.get(index);
                 self.alarms.last_wake = now;
             }
             self.alarms.set(QueueKey(index as u32), next);
         }
+    }
+
+    /// The queue of a task that the caller must wake, once it holds no lock.
+    pub(crate) fn take_due_task(&mut self) -> Option<Arc<dyn Destination>> {
+        self.alarms.due.pop_front()
     }
 }
 
@@ -104,11 +112,10 @@ mod tests {
     /// Does the timer thread's work at `time`. Gives how many tasks it woke, and its next alarm.
     fn ring(clock: &ManualClock, time: Time) -> (usize, Option<Time>) {
         clock.advance_to(time);
-        let mut tasks = Vec::new();
-        let next = clock.core().with(|schedule, now| {
+        let (tasks, next) = clock.core().with(|schedule, now| {
             schedule.post_all(now);
-            schedule.take_due_alarms(now, &mut tasks);
-            schedule.next_alarm()
+            schedule.ring_alarms(now);
+            (Vec::from_iter(std::iter::from_fn(|| schedule.take_due_task())), schedule.next_alarm())
         });
         tasks.iter().for_each(|task| task.wake_task());
         (tasks.len(), next)
