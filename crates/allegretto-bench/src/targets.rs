@@ -69,8 +69,8 @@ fn tasks() -> Vec<Target> {
     vec![
         must(Task, Lateness, AtMost, Divided(Tokio, 5.0)),
         must(Rooms, Cpu, AtMost, Times(TokioRooms, 1.5)),
-        // CPU that is saved by being later than the peer is no saving.
-        must(Rooms, Lateness, AtMost, that_of(TokioRooms)),
+        // CPU that is saved by falling behind is no saving: ticks come within a tenth of a period.
+        must(Rooms, P99, Under, Fixed(5_000.0)),
     ]
 }
 

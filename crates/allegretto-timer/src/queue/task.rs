@@ -23,7 +23,7 @@ impl<T> EventQueue<T> {
     ///   a deadline wakes the task.
     /// - **It yields after 128 events in a row,** so a flood cannot starve other tasks.
     /// - **Many tasks on one root clock share wake-ups.** Each other task that waits for a tick can
-    ///   make this one's 20 µs later, up to 2 ms in all.
+    ///   make this one's 20 µs later, up to 3 ms in all.
     ///
     /// ```
     /// use allegretto_timer::{Clock, EventQueue, Period};

@@ -14,7 +14,8 @@ use crate::time::Time;
 /// the first adds this much to the least time between two wake-ups, and near deadlines share one.
 const SPACING_PER_ALARM: Duration = Duration::from_micros(20);
 
-const MAX_SPACING: Duration = Duration::from_millis(2);
+/// At this, the wake-ups cost under half as much as the ticks of a thousand 20 Hz timers.
+const MAX_SPACING: Duration = Duration::from_millis(3);
 
 /// At most one alarm for each queue.
 #[derive(Debug)]
@@ -132,12 +133,26 @@ mod tests {
 
     #[test]
     fn the_more_tasks_wait_the_more_share_a_wake_up() {
-        for (count, spacing) in [(2, 20), (11, 200), (101, 2_000), (1_000, 2_000)] {
+        for (count, spacing) in [(2, 20), (11, 200), (101, 2_000), (1_000, 3_000)] {
             let clock = Clock::manual();
             let _queues = waiting(&clock, count);
             assert_eq!(ring(&clock, at(10_000)), (1, Some(at(10_000 + spacing))));
             assert_eq!(ring(&clock, at(10_000 + spacing)).0, count - 1);
         }
+    }
+
+    #[test]
+    fn a_task_that_sets_its_alarm_wakes_those_that_the_thread_has_not_reached() {
+        let clock = Clock::manual();
+        let (queues, core) = (waiting(&clock, 3), clock.core());
+        clock.advance_to(at(10_001));
+        core.with(|schedule, now| {
+            schedule.post_all(now);
+            schedule.ring_alarms(now);
+        });
+        core.set_alarm(queues[0].0.inbox.key, None);
+        let still_waiting = queues.iter().map(|(queue, _)| queue.inbox.wakeup.is_task_waiting());
+        assert_eq!(Vec::from_iter(still_waiting), [false, false, true]);
     }
 
     #[test]
