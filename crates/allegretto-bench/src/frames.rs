@@ -21,12 +21,12 @@ const LEGEND: &str = "\
 Every figure here comes from a model of a display. Each is the worst over the row's rates, present
 modes and seeds, for two minutes after ten seconds of warm-up. The naive accumulator and the
 smoother in Godot's manner were written by us, from descriptions, and are not anyone else's code.
-\"Unwrapped\" is a game that does not call `present`.
+\"Plain\" is a game that does not call `present`.
 ";
 
 /// Gives the table with any misses below it, and whether every target is met.
 pub(crate) fn report() -> (String, bool) {
-    let headings = ["Setting", "Figure", "Naive", "Godot's manner", "Unwrapped", "Ours"];
+    let headings = ["Setting", "Figure", "Naive", "Smoother", "Plain", "Ours"];
     let (mut lines, mut misses) = (vec![headings.map(String::from).to_vec()], String::new());
     for row in rows() {
         let scores = |game: Loop| Vec::from_iter(row.scenes.iter().map(|&scene| game.score(scene)));
@@ -54,7 +54,7 @@ fn judge(limit: Limit, ours: &[f64], unwrapped: &[f64]) -> (String, bool) {
         Limit::None => (String::new(), true),
         Limit::AtMost(most) => (format!("≤ {most}"), ours.iter().all(|&value| value <= most)),
         Limit::TimesUnwrapped(factor) => (
-            format!("≤ unwrapped × {factor}"),
+            format!("≤ plain × {factor}"),
             ours.iter().zip(unwrapped).all(|(ours, unwrapped)| *ours <= factor * unwrapped),
         ),
     }

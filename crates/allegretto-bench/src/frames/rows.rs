@@ -43,7 +43,7 @@ pub(super) fn rows() -> Vec<Row> {
         ]
     };
     let repeats = |limit| figure("Repeated pictures a minute", |score| score.repeats, limit);
-    let latency = || figure("Input to scan-out (ms)", |score| score.latency, AtMost(10.5));
+    let latency = || figure("Input to scan-out, mean (ms)", |score| score.latency, AtMost(10.5));
     let drift = || figure("Drift (%)", |score| 100.0 * score.drift.abs(), AtMost(0.02));
     let uneven = figure("Frames with 0 or 2 steps a minute", |score| score.uneven, AtMost(0.0));
 
