@@ -20,6 +20,7 @@ pages! {
     readme: "README.md",
     allegro: "docs/allegro.md",
     architecture: "docs/architecture.md",
+    async_tasks: "docs/async.md",
     frames: "docs/frames.md",
     glossary: "docs/glossary.md",
     guarantees: "docs/guarantees.md",
