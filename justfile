@@ -43,7 +43,7 @@ breakout *ARGS:
 run-web *ARGS:
     @built=$(scripts/build-web -p breakout) && cargo run --locked -p breakout-page -- "$built/breakout.wasm" target/web/page "$@"
 
-# Run one of the tour's programs: flags, focus, animation, pacing, server, cooldowns, rebinding, rollback or emulator
+# Run one of the tour's programs: flags, focus, animation, pacing, server, rooms, cooldowns, rebinding, rollback or emulator
 [group('play')]
 tour NAME *ARGS:
     @name="$1"; shift; cargo run --release {{ manifest }} -p tour --bin "$name" -- "$@"
