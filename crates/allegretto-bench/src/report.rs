@@ -89,6 +89,6 @@ mod tests {
         let report = report(&[workload], &results, &Vec::from_iter(verdicts));
 
         assert!(report.contains("| 0.250 (0.100 to 0.300) |"), "{report}");
-        assert!(report.ends_with("| 0.200 %   | 0.250 %   | MISSED  |\n"), "{report}");
+        assert!(report.ends_with("| 0.200 %    | 0.250 %   | MISSED  |\n"), "{report}");
     }
 }
