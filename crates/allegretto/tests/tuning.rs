@@ -1,7 +1,7 @@
 //! Timers files, variables and flags; and following a file while the loop runs.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{MAIN_SEPARATOR, PathBuf};
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
@@ -35,7 +35,7 @@ fn saved(contents: impl AsRef<[u8]>) -> (TempDir, PathBuf) {
 fn read(contents: impl AsRef<[u8]>) -> Result<Period, String> {
     let (folder, path) = saved(contents);
     let runtime = game().tuning(tuning(&[]).file(path)).test(Script::new());
-    let folder = format!("{}/", folder.path().display());
+    let folder = format!("{}{MAIN_SEPARATOR}", folder.path().display());
     Ok(runtime.map_err(|error| error.to_string().replace(&folder, ""))?.timer(GAME).period())
 }
 
