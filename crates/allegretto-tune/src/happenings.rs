@@ -37,7 +37,8 @@ pub(crate) fn list(
             Ok(Happening { step, .. }) if step > *steps.end() => break,
             Ok(Happening { step, .. }) if step < *steps.start() => {}
             Ok(Happening { step, time, kind, detail, .. }) if as_json => {
-                let seconds = time.as_secs_f64();
+                // One division, so that a time in whole microseconds prints as such.
+                let seconds = time.as_micros() as f64 / 1e6;
                 let object =
                     json!({ "step": step, "seconds": seconds, "kind": kind, "detail": detail });
                 write!(out, "{}\n  {object}", std::mem::replace(&mut separator, ","))?;

@@ -289,7 +289,7 @@ fn inspect_lists_a_range_of_steps_as_text_and_as_json() {
 
     let text = project.run(&["inspect", "run", "--steps", "2-60"]).unwrap();
     for line in
-        ["40 2.000 stall no wait for 1s", "48 2.100 input FocusLost", "48 2.100 pause paused"]
+        ["40 2.000 stall no wait for 1s", "48 2.100 input focus lost", "48 2.100 pause paused"]
     {
         assert!(text.contains(line), "{text}");
     }

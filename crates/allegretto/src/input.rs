@@ -13,7 +13,6 @@ mod view;
 
 pub use button::{Button, Control, MouseButton, PadAxis, PadButton, PadId};
 pub(crate) use devices::Devices;
-#[cfg(any(feature = "sdl2", feature = "winit"))]
 pub(crate) use event::FINE_PER_NOTCH;
 pub use event::InputEvent;
 pub(crate) use inbox::{Arrival, Inbox, UserEvent};

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::codec::{Interruption, Record};
 use super::position::{News, Position};
 use super::{Replay, value};
-use crate::input::InputEvent;
+use crate::input::{FINE_PER_NOTCH, InputEvent};
 use crate::readable::readable_rate;
 use crate::replay_error::ReplayError;
 use crate::timers::TimerId;
@@ -88,10 +88,28 @@ fn describe(record: Record, names: &mut BTreeMap<TimerId, String>) -> Option<Des
 }
 
 fn describe_input(event: InputEvent) -> String {
+    use InputEvent::*;
     match event {
-        InputEvent::Pressed(button) => format!("pressed {button}"),
-        InputEvent::Released(button) => format!("released {button}"),
-        InputEvent::MouseMoved { position: (x, y), .. } => format!("mouse at {x}, {y}"),
-        other => format!("{other:?}"),
+        Pressed(button) => format!("pressed {button}"),
+        Released(button) => format!("released {button}"),
+        Held(button) => format!("found {button} held"),
+        Repeated(key) => format!("repeated {key}"),
+        Text(character) => format!("typed {character:?}"),
+        MouseMoved { position: (x, y), .. } => format!("mouse at {x}, {y}"),
+        Wheel { delta: (x, y) } => format!("wheel by {x}, {y} notches"),
+        FineWheel { delta: (x, y) } => {
+            format!("wheel by {x}/{FINE_PER_NOTCH}, {y}/{FINE_PER_NOTCH} of a notch")
+        }
+        PadConnected(pad) => format!("pad {} connected", pad.index()),
+        PadDisconnected(pad) => format!("pad {} disconnected", pad.index()),
+        PadMoved { pad, axis, value } => format!("pad {} {axis} at {value}", pad.index()),
+        FocusGained => "focus gained".into(),
+        FocusLost => "focus lost".into(),
+        Minimized => "window minimised".into(),
+        Restored => "window restored".into(),
+        Resized { size: (width, height) } => format!("window resized to {width} by {height}"),
+        Exposed => "window uncovered".into(),
+        CloseRequested => "close requested".into(),
+        Quit => "quit requested".into(),
     }
 }

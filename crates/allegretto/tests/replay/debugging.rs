@@ -155,6 +155,26 @@ fn the_happenings_have_the_step_numbers_that_the_game_saw() {
 }
 
 #[test]
+fn the_happenings_give_input_in_plain_words() {
+    let stick = InputEvent::PadMoved { pad: PadId::FIRST, axis: PadAxis::LeftX, value: -300 };
+    let script = Script::new().press(Key::RIGHT).event(InputEvent::Repeated(Key::RIGHT));
+    let script = script.event(stick).event(InputEvent::Resized { size: (640, 360) });
+    let ((), bytes) =
+        record(
+            Runtime::builder(),
+            script.wait(SECOND).quit(),
+            |mut runtime| {
+                while runtime.wait().is_ok() {}
+            },
+        );
+    let details = Vec::from_iter(open(&bytes).happenings().map(|it| it.unwrap().detail));
+    assert_eq!(
+        details[..4],
+        ["pressed Right", "repeated Right", "pad 0 Left X at -300", "window resized to 640 by 360"]
+    );
+}
+
+#[test]
 fn the_happenings_of_a_damaged_recording_end_with_its_error() {
     let mut bytes = ten_seconds();
     *bytes.last_mut().unwrap() ^= 1;
