@@ -75,6 +75,7 @@ pub(super) fn report_system_events(_: &EventPump, on: bool) -> bool {
     unsafe { sys::SDL_EventState(SDL_SYSWMEVENT as u32, on.into()) != 0 }
 }
 
+#[allow(clippy::unnecessary_cast, reason = "a C long has 32 bits on some systems and 64 on others")]
 pub(super) fn poll(_: &mut EventPump) -> Option<Polled> {
     let mut event = MaybeUninit::zeroed();
     // SAFETY: SDL fills the event, which begins with its type. A system event's message is valid until
