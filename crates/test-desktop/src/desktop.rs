@@ -11,7 +11,7 @@ use x11rb::protocol::xproto::{
 };
 use x11rb::rust_connection::RustConnection;
 
-use crate::program::is_wine;
+use crate::program::{has_wine_desktop, is_wine, tests_windows_builds};
 use crate::{Process, Window, eventually, eventually_some};
 
 pub(crate) const CONNECTED: &str = "the X server answers";
@@ -36,6 +36,9 @@ impl Desktop {
     ///
     /// If Xvfb or openbox is missing. A window test is never skipped.
     pub fn start() -> Self {
+        if tests_windows_builds() {
+            eventually("Wine lets go of its last display", || !has_wine_desktop());
+        }
         let mut server = Process::spawn(
             Command::new("Xvfb")
                 .args("-displayfd 1 -nolisten tcp -noreset -screen 0 1280x800x24".split(' '))

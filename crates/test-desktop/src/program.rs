@@ -1,11 +1,12 @@
 //! Choosing between this system's build of a program and its Windows build.
 
-use std::env;
 use std::path::Path;
 use std::process::Command;
+use std::{env, fs};
 
-/// The folder with the Windows builds. `scripts/test-windows` sets it.
-const WINDOWS_PROGRAMS: &str = "ALLEGRETTO_WINDOWS_PROGRAMS";
+/// The folder with the Windows builds. `scripts/test-windows` sets it. A game would take a name that
+/// starts with `ALLEGRETTO_` for a setting.
+const WINDOWS_PROGRAMS: &str = "TEST_WINDOWS_PROGRAMS";
 
 const WINE: &str = "wine";
 
@@ -32,4 +33,15 @@ pub fn command(program: impl AsRef<Path>) -> Command {
 
 pub(crate) fn is_wine(command: &Command) -> bool {
     command.get_program() == WINE
+}
+
+/// Whether Wine's desktop process runs in our prefix. It outlives the last program by a second, and
+/// until then ties every new one to the display that it started with, or to none.
+pub(crate) fn has_wine_desktop() -> bool {
+    let prefix = format!("WINEPREFIX={}", env::var("WINEPREFIX").unwrap_or_default());
+    fs::read_dir("/proc").into_iter().flatten().flatten().any(|process| {
+        let read = |name| fs::read(process.path().join(name)).unwrap_or_default();
+        read("comm") == b"explorer.exe\n"
+            && read("environ").split(|&byte| byte == 0).any(|entry| entry == prefix.as_bytes())
+    })
 }

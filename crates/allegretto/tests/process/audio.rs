@@ -1,6 +1,7 @@
 //! Sound that follows a clock, as SDL's disk driver records it.
 
-use std::{env, fs};
+use std::fs;
+use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
 
 use allegretto::Clock;
 use allegretto::sdl::FollowClock;
@@ -23,8 +24,19 @@ impl AudioCallback for Counter {
     }
 }
 
-fn samples(recording: &[u8]) -> Vec<i32> {
-    recording.as_chunks().0.iter().copied().map(i32::from_ne_bytes).collect()
+/// The last sample that went to the device. On Windows the driver's file cannot be read while it plays.
+static LAST: AtomicI32 = AtomicI32::new(0);
+
+/// Keeps [`LAST`] up to date.
+struct Listener(FollowClock<Counter>);
+
+impl AudioCallback for Listener {
+    type Channel = i32;
+
+    fn callback(&mut self, samples: &mut [i32]) {
+        self.0.callback(samples);
+        LAST.store(samples[samples.len() - 1], Relaxed);
+    }
 }
 
 #[test]
@@ -34,15 +46,14 @@ fn no_sample_is_lost_or_repeated_across_pauses() {
         let clock = Clock::real().unwrap().child();
         let spec = AudioSpecDesired { freq: Some(44_100), channels: Some(1), samples: Some(256) };
         let audio = sdl2::init().unwrap().audio().unwrap();
-        let music = FollowClock::new(&clock, Counter(0));
+        let music = Listener(FollowClock::new(&clock, Counter(0)));
         let device = audio.open_playback(None, &spec, |_| music).unwrap();
         device.resume();
-        let last = || samples(&fs::read(env::var("SDL_DISKAUDIOFILE").unwrap()).unwrap()).pop();
         for round in 0..=PAUSES {
-            eventually("the music plays", || last() > Some(0));
+            eventually("the music plays", || LAST.load(Relaxed) > 0);
             if round < PAUSES {
                 let _pause = clock.pause();
-                eventually("the music stops", || last() == Some(0));
+                eventually("the music stops", || LAST.load(Relaxed) == 0);
             }
         }
     });
@@ -50,7 +61,8 @@ fn no_sample_is_lost_or_repeated_across_pauses() {
     player.env("SDL_AUDIODRIVER", "disk").env("SDL_DISKAUDIOFILE", recording.path());
     assert_passes(Process::spawn(&mut player));
 
-    let samples = samples(&fs::read(recording).unwrap());
+    let bytes = fs::read(recording).unwrap();
+    let samples = Vec::from_iter(bytes.as_chunks().0.iter().copied().map(i32::from_ne_bytes));
     let passages =
         Vec::from_iter(samples.split(|&sample| sample == 0).filter(|run| !run.is_empty()));
     assert_eq!(passages.len(), PAUSES + 1);

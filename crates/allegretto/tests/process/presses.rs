@@ -5,7 +5,7 @@ use std::thread;
 use std::time::Duration;
 
 use allegretto::*;
-use test_desktop::{Desktop, eventually};
+use test_desktop::{Desktop, eventually, tests_windows_builds};
 
 use crate::program::{assert_passes, narrate, program};
 use crate::raw_sdl;
@@ -68,22 +68,27 @@ fn labels_follow_the_players_layout() {
         }
     });
     let desktop = Desktop::start();
-    for (layout, labels, keys) in [
+    let layouts = [
         ("us", "Z,[,-,1,Enter,Left Ctrl", "[Some(Y), None, Some(SPACE), None]"),
         ("de", "Y,Ü,ß,1,Enter,Left Ctrl", "[Some(Z), Some(LEFT_BRACKET), Some(SPACE), None]"),
         ("ru", "Я,Х,-,1,Enter,Left Ctrl", "[None, None, Some(SPACE), None]"),
-    ] {
+    ];
+    // Wine leaves the keys with letters outside ASCII unmapped. There, only German's Y can be seen.
+    let (layouts, items) =
+        if tests_windows_builds() { (&layouts[..2], 1) } else { (&layouts[..], usize::MAX) };
+    let seen = |line: String| Vec::from_iter(line.split(',').take(items).map(String::from));
+    for (layout, labels, keys) in layouts {
         desktop.set_layout(layout);
         let mut game = desktop.spawn(&mut game);
-        assert_eq!(game.wait_for_line("labels "), format!("labels {labels}"));
-        assert_eq!(game.wait_for_line("keys "), format!("keys {keys}"));
+        assert_eq!(seen(game.wait_for_line("labels ")), seen(format!("labels {labels}")));
+        assert_eq!(seen(game.wait_for_line("keys ")), seen(format!("keys {keys}")));
         assert_passes(game);
     }
 }
 
 #[test]
 fn on_a_german_keyboard_the_key_marked_y_is_found_by_its_label_and_by_its_text() {
-    let game = program(|| {
+    let mut game = program(|| {
         let window = options().open().unwrap();
         let backend = window.backend().unwrap();
         let devices = backend.devices();
@@ -96,12 +101,18 @@ fn on_a_german_keyboard_the_key_marked_y_is_found_by_its_label_and_by_its_text()
             }
         });
     });
-    play(game, |desktop, _, game| {
-        desktop.set_layout("de");
-        desktop.xdotool("key y");
-        game.wait_for_line("Text('y')");
-        game.wait_for_line("yes is Some(Z)");
-    });
+    let desktop = Desktop::start();
+    // Wine does not tell a running program that the X server's layout has changed.
+    desktop.set_layout(if tests_windows_builds() { "de" } else { "us" });
+    let mut game = desktop.spawn(&mut game);
+    let window = desktop.window(TITLE);
+    game.wait_for_line("FocusGained");
+    desktop.set_layout("de");
+    desktop.xdotool("key y");
+    game.wait_for_line("Text('y')");
+    game.wait_for_line("yes is Some(Z)");
+    window.close();
+    game.finish();
 }
 
 #[test]
