@@ -18,6 +18,7 @@ macro_rules! pages {
 
 pages! {
     readme: "README.md",
+    changelog: "CHANGELOG.md",
     allegro: "docs/allegro.md",
     architecture: "docs/architecture.md",
     async_tasks: "docs/async.md",
