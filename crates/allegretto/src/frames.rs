@@ -34,6 +34,9 @@ const FAST_FORWARD_FRAME: Duration = Duration::from_millis(100);
 /// less when they rest and resume.
 const GIVE_WAY: Duration = Duration::from_micros(200);
 
+/// A game that asks its window for a redraw in each frame would otherwise repair it without a pause.
+const BETWEEN_REPAIRS: Duration = Duration::from_millis(16);
+
 /// A frame that the display asks for cannot wait for its tick, so a lock aims the tick this far ahead.
 const BEFORE_REFRESH: millis::Millis = 3.0;
 
@@ -77,6 +80,8 @@ pub(crate) struct Frames {
     pacer: Pacer,
     /// `Some` while frames follow the refreshes that a host announces.
     refreshes: Option<Refreshes>,
+    /// When the latest of those began. Its place on the grid may be later, and so not have come yet.
+    last_refresh: Time,
     /// Since when there has been something new to draw.
     stale_since: Option<Time>,
     /// The deadline of the tick that the frame which is due has given way to.
@@ -85,6 +90,7 @@ pub(crate) struct Frames {
     gap: bool,
     /// Whether a window that is not being drawn has lost part of its picture.
     needs_repair: bool,
+    next_repair: Time,
     /// Whether each game step brings a frame, so that none is due otherwise.
     left_to_steps: bool,
 }
@@ -97,11 +103,13 @@ impl Frames {
             cap_timer: CapTimer::new(Period::MAX),
             pacer: Pacer::new(),
             refreshes: None,
+            last_refresh: Time::ZERO,
             stale_since: None,
             postponed_to: None,
             last_frame: None,
             gap: false,
             needs_repair: false,
+            next_repair: Time::ZERO,
             left_to_steps: false,
         }
     }
@@ -148,10 +156,10 @@ impl Frames {
     pub(crate) fn next_due(&self) -> Option<Time> {
         let Rules { pacing, cap, drawing, .. } = self.rules;
         let due = match (pacing, cap) {
-            _ if self.needs_repair => return Some(Time::ZERO),
+            _ if self.needs_repair => return Some(self.next_repair),
             _ if !drawing || self.left_to_steps => None,
             _ if let Some(refreshes) = &self.refreshes => {
-                return refreshes.due().map(millis::to_time);
+                return refreshes.due().map(|_| self.last_refresh);
             }
             _ if let Some(start) = self.pacer.next_start() => return Some(millis::to_time(start)),
             (Pacing::FreeRunning, None) => Some(Time::ZERO),
@@ -183,6 +191,7 @@ impl Frames {
         next_tick: impl FnOnce() -> Option<Time>,
     ) -> Option<Due> {
         if std::mem::take(&mut self.needs_repair) && !self.rules.drawing {
+            self.next_repair = now + BETWEEN_REPAIRS;
             return Some(Due { after_gap: true, shows: None });
         }
         let refresh = self.refreshes.as_mut().and_then(Refreshes::take_due);
@@ -230,6 +239,7 @@ impl Frames {
     #[cfg(feature = "winit")]
     pub(crate) fn refresh_began(&mut self, time: Time) {
         if self.follows_display() && self.rules.drawing {
+            self.last_refresh = time;
             let cap = self.rules.cap.map(millis::of_period);
             self.refreshes.get_or_insert_with(Refreshes::new).began(millis::of_time(time), cap);
         }

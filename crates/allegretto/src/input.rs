@@ -6,6 +6,8 @@ mod event;
 mod inbox;
 mod key;
 mod names;
+#[cfg(any(feature = "sdl2", feature = "gilrs"))]
+mod pad_state;
 mod press;
 mod state;
 mod stick;
@@ -18,6 +20,8 @@ pub use event::InputEvent;
 pub(crate) use inbox::{Arrival, Inbox, UserEvent};
 pub use key::Key;
 pub use names::ParseButtonError;
+#[cfg(any(feature = "sdl2", feature = "gilrs"))]
+pub(crate) use pad_state::PadState;
 pub use press::Press;
 pub(crate) use state::InputState;
 pub use stick::Stick;

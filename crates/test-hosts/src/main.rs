@@ -10,6 +10,8 @@ mod narrator;
 #[cfg_attr(target_family = "wasm", path = "page.rs")]
 #[cfg_attr(not(target_family = "wasm"), path = "desktop.rs")]
 mod system;
+#[cfg(target_family = "wasm")]
+mod task;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     system::start()

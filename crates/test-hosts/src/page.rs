@@ -1,4 +1,5 @@
-//! In a page: `?limits` tries what a browser cannot do, and any other query is a setting.
+//! In a page: `?limits` tries what a browser cannot do, `?task` awaits ticks, and any other query is
+//! a setting.
 
 use std::error::Error;
 
@@ -14,6 +15,10 @@ pub(crate) fn start() -> Result<(), Box<dyn Error>> {
         web_sys::window().and_then(|page| page.location().search().ok()).ok_or("no page")?;
     if query == "?limits" {
         crate::limits::try_all();
+        return Ok(());
+    }
+    if query == "?task" {
+        wasm_bindgen_futures::spawn_local(crate::task::count_ticks());
         return Ok(());
     }
     let settings = query.split(['?', '&']).filter(|setting| !setting.is_empty());

@@ -148,6 +148,11 @@ impl<T> PlaybackSource<T> {
         self.between_turns
     }
 
+    #[cfg(feature = "winit")]
+    pub(super) fn forget_early_poll(&mut self) {
+        self.between_turns = false;
+    }
+
     /// Whether the viewer ended the replay before the recording did.
     pub(crate) fn was_cut_short(&self) -> bool {
         self.viewer.has_quit()

@@ -13,6 +13,13 @@ impl<T> Driver<T> {
         matches!(&self.source, Source::Live(live) if live.core().awaits_refresh())
     }
 
+    /// Lets the game have a replay's frame that is due, though it has been polled since.
+    pub(crate) fn forget_early_poll(&mut self) {
+        if let Source::Playback(playback) = &mut self.source {
+            playback.forget_early_poll();
+        }
+    }
+
     /// A replay's frames come from its recording.
     pub(crate) fn refresh_began(&mut self, age: Duration) {
         if let Source::Live(live) = &mut self.source {

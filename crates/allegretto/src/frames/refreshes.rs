@@ -51,12 +51,14 @@ impl Refreshes {
             _ => 0.0,
         };
         self.missed += skipped as u64;
+        // The cap may have been raised or lifted since the last frame.
+        let cap = cap.unwrap_or(0.0);
+        self.allowed_from = self.allowed_from.min(time + cap);
         self.is_due = time >= self.allowed_from - CAP_SLACK;
         let is_left_out = skipped > 0.0 || !self.is_due;
         self.recent_misses = self.recent_misses * (59.0 / 60.0) + f64::from(is_left_out);
         if self.is_due {
             // What a late frame has lost is made up, unless it is a whole frame.
-            let cap = cap.unwrap_or(0.0);
             let on_time = time < self.allowed_from + cap;
             self.allowed_from = if on_time { self.allowed_from } else { time } + cap;
         }
@@ -108,5 +110,92 @@ impl Refreshes {
             self.grid = Grid::through(&self.times, 1);
         }
         point.unwrap_or(time)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The times of `count` refreshes after `start`, rounded to a millisecond as some browsers do.
+    fn display(hz: f64, start: Millis, count: u32) -> impl Iterator<Item = Millis> {
+        (1..=count).map(move |number| (start + f64::from(number) * 1000.0 / hz).round())
+    }
+
+    /// The times that the frames show.
+    fn frames(
+        refreshes: &mut Refreshes,
+        times: impl Iterator<Item = Millis>,
+        cap: Option<Millis>,
+    ) -> Vec<Millis> {
+        let frame = |time| {
+            refreshes.began(time, cap);
+            refreshes.take_due()
+        };
+        times.filter_map(frame).collect()
+    }
+
+    fn measured_hz(refreshes: &Refreshes) -> f64 {
+        1000.0 / refreshes.period().unwrap()
+    }
+
+    #[test]
+    fn times_that_are_rounded_to_a_millisecond_give_even_frames() {
+        for hz in [48.0, 59.94, 60.0, 75.0, 144.0, 240.0] {
+            let mut refreshes = Refreshes::new();
+            let shown = frames(&mut refreshes, display(hz, 1234.5, 1200), None);
+            assert_eq!((shown.len(), refreshes.missed()), (1200, 0), "{hz} Hz");
+            for [earlier, later] in shown[200..].array_windows() {
+                assert!((later - earlier - 1000.0 / hz).abs() < 0.02, "{hz} Hz, at {later}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_cap_is_met_on_average_whether_or_not_it_divides_the_displays_rate() {
+        for cap in [30_u32, 45, 60, 100] {
+            let period = 1000.0 / f64::from(cap);
+            let shown = frames(&mut Refreshes::new(), display(60.0, 0.0, 600), Some(period));
+            assert!(shown.len().abs_diff(cap.min(60) as usize * 10) <= 1, "{cap}: {}", shown.len());
+        }
+    }
+
+    #[test]
+    fn a_cap_that_is_lifted_holds_no_frame_back() {
+        let mut refreshes = Refreshes::new();
+        assert_eq!(frames(&mut refreshes, display(60.0, 0.0, 6), Some(1000.0)).len(), 1);
+        assert_eq!(frames(&mut refreshes, display(60.0, 100.0, 6), None).len(), 6);
+    }
+
+    #[test]
+    fn a_move_to_another_display_is_followed() {
+        for (from, to) in [(60.0, 120.0), (120.0, 60.0), (60.0, 75.0), (144.0, 60.0)] {
+            let mut refreshes = Refreshes::new();
+            frames(&mut refreshes, display(from, 0.0, from as u32 * 5), None);
+            frames(&mut refreshes, display(to, 5000.0, to as u32 * 3), None);
+            assert!((measured_hz(&refreshes) / to - 1.0).abs() < 0.001, "{from} to {to} Hz");
+        }
+    }
+
+    #[test]
+    fn refreshes_that_the_browser_skips_are_missed_and_those_of_a_rest_are_not() {
+        let mut refreshes = Refreshes::new();
+        frames(&mut refreshes, display(60.0, 0.0, 60), None);
+        frames(&mut refreshes, display(60.0, 1050.0, 57), None);
+        assert_eq!(refreshes.missed(), 3);
+
+        refreshes.rest();
+        frames(&mut refreshes, display(60.0, 9000.0, 60), None);
+        assert_eq!(refreshes.missed(), 3);
+    }
+
+    #[test]
+    fn frames_are_not_steady_while_one_refresh_in_five_is_skipped() {
+        let mut refreshes = Refreshes::new();
+        let times = display(60.0, 0.0, 300).enumerate().filter(|(number, _)| number % 5 != 0);
+        frames(&mut refreshes, times.map(|(_, time)| time), None);
+        assert!(!refreshes.is_steady(1.0));
+        frames(&mut refreshes, display(60.0, 5000.0, 120), None);
+        assert!(refreshes.is_steady(1.0));
     }
 }

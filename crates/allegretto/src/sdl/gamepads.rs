@@ -9,7 +9,7 @@ use sdl2::{GameControllerSubsystem, Sdl, hint};
 
 use super::raw;
 use crate::backend::Pump;
-use crate::input::{Button, InputEvent, PadAxis, PadButton, PadId};
+use crate::input::{Button, InputEvent, PadAxis, PadButton, PadId, PadState};
 
 /// Without this hint SDL ignores a pad in the background, and does not know its state afterwards.
 const BACKGROUND_HINT: &str = "SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS";
@@ -26,8 +26,7 @@ pub(super) struct Gamepads {
 /// An open gamepad, as SDL's events have described it.
 struct Pad {
     _controller: GameController,
-    buttons: [bool; PadButton::ALL.len()],
-    axes: [i16; PadAxis::ALL.len()],
+    state: PadState,
 }
 
 /// Finds SDL's controller for a [`PadId`]. Clones share what they know.
@@ -88,50 +87,50 @@ impl Gamepads {
             .is_some_and(|it| it.num_joysticks().is_ok_and(|count| count > 0))
     }
 
-    /// Our buttons and axes are in the same order as SDL's.
     pub(super) fn translate(&mut self, event: &Event) -> Option<InputEvent> {
-        Some(match *event {
-            Event::ControllerButtonDown { which, button, .. } => {
-                InputEvent::Pressed(self.set_button(which, button as usize, true)?)
+        // Our buttons and axes are in the same order as SDL's.
+        let button = |pad, index: usize| Some(Button::Pad(pad, *PadButton::ALL.get(index)?));
+        match *event {
+            Event::ControllerButtonDown { which, button: it, .. } => {
+                self.follow(which, |pad| button(pad, it as usize).map(InputEvent::Pressed))
             }
-            Event::ControllerButtonUp { which, button, .. } => {
-                InputEvent::Released(self.set_button(which, button as usize, false)?)
+            Event::ControllerButtonUp { which, button: it, .. } => {
+                self.follow(which, |pad| button(pad, it as usize).map(InputEvent::Released))
             }
             Event::ControllerAxisMotion { which, axis, value, .. } => {
-                let pad = self.controllers.find(which)?;
-                *self.open[pad.index()].as_mut()?.axes.get_mut(axis as usize)? = value;
-                InputEvent::PadMoved { pad, axis: PadAxis::ALL[axis as usize], value }
+                let axis = *PadAxis::ALL.get(axis as usize)?;
+                self.follow(which, |pad| Some(InputEvent::PadMoved { pad, axis, value }))
             }
             Event::ControllerDeviceAdded { which, .. } => {
-                InputEvent::PadConnected(self.connect(which)?)
+                self.connect(which).map(InputEvent::PadConnected)
             }
             Event::ControllerDeviceRemoved { which, .. } => {
                 let pad = self.controllers.find(which)?;
                 self.open[pad.index()] = None;
                 self.controllers.instances[pad.index()].set(None);
-                InputEvent::PadDisconnected(pad)
+                Some(InputEvent::PadDisconnected(pad))
             }
-            _ => return None,
-        })
+            _ => None,
+        }
     }
 
     /// Reports the buttons that are down, and the axes that are not at rest.
     pub(super) fn push_held(&self, pump: &mut Pump<'_>) {
-        for (pad, state) in PadId::all().zip(&self.open) {
-            let Some(state) = state else { continue };
-            for (button, _) in PadButton::all().zip(state.buttons).filter(|&(_, down)| down) {
-                pump.push(InputEvent::Held(Button::Pad(pad, button)));
-            }
-            for (axis, value) in PadAxis::all().zip(state.axes).filter(|&(_, value)| value != 0) {
-                pump.push(InputEvent::PadMoved { pad, axis, value });
-            }
+        for (id, pad) in PadId::all().zip(&self.open) {
+            pad.iter().flat_map(|pad| pad.state.held(id)).for_each(|event| pump.push(event));
         }
     }
 
-    fn set_button(&mut self, instance: u32, button: usize, down: bool) -> Option<Button> {
+    /// Makes the event of the gamepad that SDL knows as `instance`, and remembers what it says.
+    fn follow(
+        &mut self,
+        instance: u32,
+        make: impl FnOnce(PadId) -> Option<InputEvent>,
+    ) -> Option<InputEvent> {
         let pad = self.controllers.find(instance)?;
-        *self.open[pad.index()].as_mut()?.buttons.get_mut(button)? = down;
-        Some(Button::Pad(pad, PadButton::ALL[button]))
+        let event = make(pad)?;
+        self.open[pad.index()].as_mut()?.state.follow(event);
+        Some(event)
     }
 
     fn connect(&mut self, device: u32) -> Option<PadId> {
@@ -149,8 +148,7 @@ impl Gamepads {
             tracing::warn!(target: "allegretto::sdl", "ignoring a ninth gamepad");
             return None;
         };
-        let (buttons, axes) = Default::default();
-        self.open[pad.index()] = Some(Pad { _controller: controller, buttons, axes });
+        self.open[pad.index()] = Some(Pad { _controller: controller, state: PadState::default() });
         self.controllers.instances[pad.index()].set(Some(instance));
         Some(pad)
     }

@@ -107,6 +107,20 @@ impl State {
             self.events.push(InputEvent::Resized { size: size.into() });
         }
     }
+
+    /// The runtime lets go of everything when the game goes into the background, so what is still
+    /// down has to be reported again.
+    #[cfg(feature = "gilrs")]
+    fn pump_gamepads(&mut self) {
+        let is_in_background = self.visibility.is_in_background();
+        let is_return = |event| matches!(event, &InputEvent::FocusGained | &InputEvent::Restored);
+        let has_returned = !is_in_background && self.events.iter().any(is_return);
+        // What the gamepads have to say may be from before the return.
+        self.gamepads.pump(is_in_background || has_returned, &mut self.events);
+        if has_returned {
+            self.gamepads.push_held(&mut self.events);
+        }
+    }
 }
 
 impl Backend for WinitBackend {
@@ -114,7 +128,7 @@ impl Backend for WinitBackend {
         let state = &mut *self.state.borrow_mut();
         state.visibility.look(&self.window, &mut state.events);
         #[cfg(feature = "gilrs")]
-        state.gamepads.pump(&mut state.events);
+        state.pump_gamepads();
         let mut times = state.times.drain(..);
         for event in state.events.drain(..) {
             let age = times.next().map_or(Duration::ZERO, |time| time.elapsed());

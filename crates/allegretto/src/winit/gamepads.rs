@@ -3,7 +3,7 @@
 use gilrs::ev::filter::{Filter, axis_dpad_to_button};
 use gilrs::{Axis, EventType, GamepadId, Gilrs, GilrsBuilder};
 
-use crate::input::{Button, InputEvent, PadAxis, PadButton, PadId};
+use crate::input::{Button, InputEvent, PadAxis, PadButton, PadId, PadState};
 
 #[derive(Debug)]
 pub(super) struct Gamepads {
@@ -12,54 +12,79 @@ pub(super) struct Gamepads {
     /// Those that were plugged in from the start, for which gilrs has no event.
     unreported: Vec<GamepadId>,
     /// By [`PadId`].
-    connected: [Option<GamepadId>; PadId::COUNT],
+    connected: [Option<(GamepadId, PadState)>; PadId::COUNT],
 }
 
 impl Gamepads {
     pub(super) fn new() -> Self {
         // The default filters add a dead zone, which is the game's to choose.
         let builder = GilrsBuilder::new().with_default_filters(false).with_force_feedback(false);
+        // The D-pad's filter compares an event with the state before it, so `pump` updates that.
         let gilrs = builder
+            .set_update_state(false)
             .build()
             .inspect_err(
                 |error| tracing::warn!(target: "allegretto::winit", "no gamepads: {error}"),
             )
             .ok();
         let unreported = gilrs.iter().flat_map(Gilrs::gamepads).map(|(id, _)| id).collect();
-        Self { gilrs, unreported, connected: [None; PadId::COUNT] }
+        Self { gilrs, unreported, connected: Default::default() }
     }
 
     pub(super) fn any_connected(&self) -> bool {
         self.connected.iter().any(Option::is_some)
     }
 
-    pub(super) fn pump(&mut self, events: &mut Vec<InputEvent>) {
+    /// In the background, the game gets no press and no motion.
+    pub(super) fn pump(&mut self, is_in_background: bool, events: &mut Vec<InputEvent>) {
         for id in std::mem::take(&mut self.unreported) {
             events.extend(self.connect(id));
         }
         while let Some(gilrs) = &mut self.gilrs
             && let Some(event) = gilrs.next_event().filter_ev(&axis_dpad_to_button, gilrs)
         {
-            events.extend(match (event.event, self.find(Some(event.id))) {
-                (EventType::Connected, None) => self.connect(event.id),
-                (EventType::Disconnected, Some(pad)) => {
-                    self.connected[pad.index()] = None;
-                    Some(InputEvent::PadDisconnected(pad))
-                }
-                (event, pad) => pad.and_then(|pad| translate(pad, event)),
-            });
+            gilrs.update(&event);
+            match self.follow(event.id, event.event) {
+                Some(InputEvent::Pressed(_) | InputEvent::PadMoved { .. }) if is_in_background => {}
+                event => events.extend(event),
+            }
+        }
+    }
+
+    /// Reports the buttons that are down, and the axes that are not at rest.
+    pub(super) fn push_held(&self, events: &mut Vec<InputEvent>) {
+        for (pad, connected) in PadId::all().zip(&self.connected) {
+            events.extend(connected.iter().flat_map(|(_, state)| state.held(pad)));
+        }
+    }
+
+    fn follow(&mut self, id: GamepadId, event: EventType) -> Option<InputEvent> {
+        match (event, self.find(Some(id))) {
+            (EventType::Connected, None) => self.connect(id),
+            (EventType::Disconnected, Some(pad)) => {
+                self.connected[pad.index()] = None;
+                Some(InputEvent::PadDisconnected(pad))
+            }
+            (event, Some(pad)) => {
+                let (_, state) = self.connected[pad.index()].as_mut()?;
+                translate(pad, event).inspect(|&event| state.follow(event))
+            }
+            (_, None) => None,
         }
     }
 
     /// Gives the gamepad the lowest free number, if there is one.
     fn connect(&mut self, id: GamepadId) -> Option<InputEvent> {
-        let pad = self.find(None)?;
-        self.connected[pad.index()] = Some(id);
+        let Some(pad) = self.find(None) else {
+            tracing::warn!(target: "allegretto::winit", "ignoring a ninth gamepad");
+            return None;
+        };
+        self.connected[pad.index()] = Some((id, PadState::default()));
         Some(InputEvent::PadConnected(pad))
     }
 
     fn find(&self, id: Option<GamepadId>) -> Option<PadId> {
-        PadId::all().find(|pad| self.connected[pad.index()] == id)
+        PadId::all().find(|pad| self.connected[pad.index()].as_ref().map(|(id, _)| *id) == id)
     }
 }
 

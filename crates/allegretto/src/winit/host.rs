@@ -45,8 +45,8 @@ type Opened<A> = Result<(Arc<Window>, A), Box<dyn Error + Send + Sync>>;
 ///
 /// [`App::draw`] is called inside that window's redraw callback whenever a frame is due, so the game
 /// need not ask for redraws. One that it does ask for counts as [`Exposed`](crate::InputEvent::Exposed),
-/// which gets a frame even in the background. It cannot have nested loops: a [`wait`](Runtime::wait) fails with
-/// [`Stop::Starved`].
+/// which gets a frame even in the background, unless nobody can see the window. The game cannot have
+/// nested loops: a [`wait`](Runtime::wait) fails with [`Stop::Starved`].
 ///
 /// In a browser this returns at once, and the game goes on. A failure is then printed to the console.
 ///
@@ -226,7 +226,7 @@ impl<T: Send + 'static, A: WinitApp<T>> Game<T, A> {
         if is_exposed || refresh.is_some() {
             self.runtime.dispatch_steps(&mut self.app)?;
         }
-        self.runtime.dispatch_frame(&mut self.app)
+        self.runtime.redraw(&mut self.app)
     }
 }
 

@@ -50,6 +50,11 @@ impl Visibility {
         self.report(events);
     }
 
+    #[cfg(feature = "gilrs")]
+    pub(super) fn is_in_background(&self) -> bool {
+        self.has_focus == Some(false) || self.is_hidden
+    }
+
     /// How often to [look](Self::look).
     pub(super) fn interval(&self) -> Duration {
         if self.is_settling() { OFTEN } else { SELDOM }

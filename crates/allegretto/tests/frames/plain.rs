@@ -90,6 +90,14 @@ fn a_window_that_is_uncovered_in_the_background_gets_one_frame() {
 }
 
 #[test]
+fn a_window_that_is_exposed_without_end_in_the_background_gets_no_more_frames_than_in_play() {
+    let exposed = |script: Script, _| script.event(InputEvent::Exposed).wait(SECOND_LONG / 1000);
+    let script = (0..1000).fold(Script::new().lose_focus(), exposed);
+    let frames = frame_times(Runtime::builder(), script).len();
+    assert!((60..=64).contains(&frames), "{frames}");
+}
+
+#[test]
 fn a_sticks_noise_draws_nothing_in_an_event_driven_loop_and_its_motion_does() {
     let moved = |value| InputEvent::PadMoved { pad: PadId::FIRST, axis: PadAxis::LeftX, value };
     let mut random = fastrand::Rng::with_seed(7);

@@ -69,7 +69,12 @@ pub(crate) fn setup() -> impl Strategy<Value = Setup> {
         pacing(),
         cap(),
         (
-            select(vec![FrameTiming::Smooth, FrameTiming::Fresh, FrameTiming::EachStep]),
+            select(vec![
+                FrameTiming::Plain,
+                FrameTiming::Smooth,
+                FrameTiming::Fresh,
+                FrameTiming::EachStep,
+            ]),
             any::<bool>(),
         ),
         focus_policy(),

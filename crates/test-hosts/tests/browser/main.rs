@@ -84,6 +84,11 @@ fn what_a_browser_cannot_do_is_an_error_and_never_a_panic() {
 }
 
 #[test]
+fn a_task_is_woken_for_each_tick_and_never_early() {
+    Page::open("narrator", "task").wait_for_line("a task got five ticks");
+}
+
+#[test]
 fn keys_and_text_arrive() {
     let mut page = narrator("");
     page.hold(F1, 0);
@@ -117,8 +122,8 @@ fn animation_frames_give_the_rate_of_the_display_and_steps_lock_to_it() {
     assert!((locked["refresh_hz"].as_f64().unwrap() - 60.0).abs() < 0.6, "{locked}");
 }
 
-#[test]
-fn a_gamepad_comes_moves_and_goes() {
+/// The narrator, with a gamepad that scripts know as `pad`.
+fn narrator_with_gamepad() -> Page {
     let mut page = narrator("");
     page.run_script(
         "window.pad = { id: 'Pad', index: 0, connected: true, mapping: 'standard', axes: [0, 0, 0, 0] };
@@ -126,6 +131,23 @@ fn a_gamepad_comes_moves_and_goes() {
          navigator.getGamepads = () => [pad];",
     );
     page.wait_for_line("PadConnected(PadId(0))");
+    page
+}
+
+#[test]
+fn a_gamepad_is_reported_again_after_the_background() {
+    let mut page = narrator_with_gamepad();
+    page.run_script("pad.buttons[0] = { pressed: true, value: 1 }; pad.axes[1] = 1");
+    page.wait_for_line("axis: LeftY, value: 32767");
+    page.hide(|| thread::sleep(Duration::from_millis(500)));
+    for event in ["Released(Pad(PadId(0), South))", "Held(Pad(PadId(0), South))", "value: 32767"] {
+        page.wait_for_line(event);
+    }
+}
+
+#[test]
+fn a_gamepad_comes_moves_and_goes() {
+    let mut page = narrator_with_gamepad();
     for (change, event) in [
         ("pad.buttons[0] = { pressed: true, value: 1 }", "Pressed(Pad(PadId(0), South))"),
         ("pad.buttons[12] = { pressed: true, value: 1 }", "Pressed(Pad(PadId(0), Up))"),

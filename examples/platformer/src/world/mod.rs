@@ -139,7 +139,7 @@ impl World {
             deaths: 0,
             now: 0,
             spare_nanos: 0,
-            history: hash::fold(hash::SEED, tiles.chain([level.width().into()])),
+            history: hash::mix(hash::SEED, tiles.chain([level.width().into()])),
             cues: 0,
             camera,
             previous: Previous { time: 0, hero: hero.at, aim: camera.aim },
@@ -220,7 +220,7 @@ impl World {
             self.coins.into(),
             self.deaths.into(),
         ];
-        hash::fold(self.history, state.into_iter().chain(self.hero.state()))
+        hash::mix(self.history, state.into_iter().chain(self.hero.state()))
     }
 
     fn remember_places(&mut self) {

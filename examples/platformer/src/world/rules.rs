@@ -90,7 +90,7 @@ impl World {
             return true;
         }
         self.enemies.remove(index);
-        self.history = hash::fold(self.history, [index as i64]);
+        self.history = hash::mix(self.history, [index as i64]);
         self.cue(Cue::Stomp, at);
         false
     }
@@ -127,7 +127,7 @@ impl World {
 
     fn collect(&mut self, cell: Cell, cue: Cue) {
         self.level.set(cell, Tile::Empty);
-        self.history = hash::fold(self.history, [cell.0.into(), cell.1.into()]);
+        self.history = hash::mix(self.history, [cell.0.into(), cell.1.into()]);
         self.cue(cue, Point::foot_of(cell));
     }
 

@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use allegretto::sdl::{Devices, sdl2};
-use allegretto::{Button, GAME, Key, MENU, PadButton, PadId, Runtime, write_atomically};
+use allegretto::{
+    Button, FrameTiming, GAME, Key, MENU, PadButton, PadId, Runtime, write_atomically,
+};
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use tour::{Row, Screen};
@@ -66,7 +68,8 @@ fn main() -> Result<()> {
     let mut screen = Screen::open("rebinding")?;
     let backend = screen.backend()?;
     let devices = backend.devices();
-    let mut runtime = Runtime::builder().quit_after(limit).build(backend)?;
+    let builder = Runtime::builder().frame_timing(FrameTiming::Fresh).quit_after(limit);
+    let mut runtime = builder.build(backend)?;
     let (mut chosen, mut place, mut height) = (0, 0.5_f32, 0.0_f32);
     // Held while the screen waits for a button, so that the game does not act on it too.
     let mut asking = None;
@@ -117,7 +120,7 @@ fn main() -> Result<()> {
                 let mark = if action == chosen { '>' } else { ' ' };
                 format!("{mark} {:6} {buttons}", ACTIONS[action])
             });
-            screen.show(&[
+            screen.draw(&[
                 Row::Text(&lines[0]),
                 Row::Text(&lines[1]),
                 Row::Text(&lines[2]),
@@ -128,6 +131,7 @@ fn main() -> Result<()> {
                 Row::Text("Up and Down choose; Enter rebinds."),
                 Row::Text("Escape keeps the old button."),
             ])?;
+            runtime.present(|| screen.present());
         }
     }
     Ok(())
