@@ -1,10 +1,11 @@
 //! Listing what happened in a range of a recording's steps.
 
-use std::io::Write;
+use std::collections::BTreeSet;
+use std::io::{self, Write};
 use std::ops::RangeInclusive;
 use std::path::Path;
 
-use allegretto::{Happening, Replay};
+use allegretto::{Happening, InputEvent, Replay};
 use anyhow::Result;
 use serde_json::json;
 
@@ -28,29 +29,70 @@ pub(crate) fn list(
     as_json: bool,
     out: &mut impl Write,
 ) -> Result<()> {
+    let mut damage = None;
     let happenings = Replay::open(path)?.happenings();
-    let heading = format!("{:>8}  {:>10}  {:<6}  what", "step", "seconds", "kind");
-    write!(out, "{}", if as_json { "[" } else { &heading })?;
-    let (mut separator, mut outcome) = ("", Ok(()));
-    for happening in happenings {
-        match happening {
-            Ok(Happening { step, .. }) if step > *steps.end() => break,
-            Ok(Happening { step, .. }) if step < *steps.start() => {}
-            Ok(Happening { step, time, kind, detail, .. }) if as_json => {
-                // One division, so that a time in whole microseconds prints as such.
-                let seconds = time.as_micros() as f64 / 1e6;
-                let object =
-                    json!({ "step": step, "seconds": seconds, "kind": kind, "detail": detail });
-                write!(out, "{}\n  {object}", std::mem::replace(&mut separator, ","))?;
-            }
-            Ok(Happening { step, time, kind, detail, .. }) => {
-                let detail = detail.replace(char::is_control, "?");
-                write!(out, "\n{step:>8}  {:>10.3}  {kind:<6}  {detail}", time.as_secs_f64())?;
-            }
-            Err(error) => outcome = Err(error),
+    let happenings = happenings.map_while(|read| read.map_err(|error| damage = Some(error)).ok());
+    if as_json {
+        write_json(happenings, &steps, out)
+    } else {
+        write_table(happenings, &steps, out)
+    }?;
+    out.flush()?;
+    damage.map_or(Ok(()), |error| Err(error.into()))
+}
+
+fn write_json(
+    happenings: impl Iterator<Item = Happening>,
+    steps: &RangeInclusive<u64>,
+    out: &mut impl Write,
+) -> io::Result<()> {
+    let happenings = happenings.skip_while(|happening| happening.step < *steps.start());
+    let mut separator = "";
+    write!(out, "[")?;
+    for Happening { step, time, kind, detail, .. } in
+        happenings.take_while(|happening| happening.step <= *steps.end())
+    {
+        // One division, so that a time in whole microseconds prints as such.
+        let seconds = time.as_micros() as f64 / 1e6;
+        let object = json!({ "step": step, "seconds": seconds, "kind": kind, "detail": detail });
+        write!(out, "{}\n  {object}", std::mem::replace(&mut separator, ","))?;
+    }
+    writeln!(out, "\n]")
+}
+
+/// Begins with what is still held from before the range, and gives a key that repeats once.
+fn write_table(
+    happenings: impl Iterator<Item = Happening>,
+    steps: &RangeInclusive<u64>,
+    out: &mut impl Write,
+) -> io::Result<()> {
+    let (mut happenings, mut held, mut last_step) = (happenings.peekable(), BTreeSet::new(), 0);
+    while let Some(earlier) = happenings.next_if(|happening| happening.step < *steps.start()) {
+        last_step = earlier.step;
+        match earlier.input {
+            Some(InputEvent::Pressed(button) | InputEvent::Held(button)) => _ = held.insert(button),
+            Some(InputEvent::Released(button)) => _ = held.remove(&button),
+            _ => {}
         }
     }
-    writeln!(out, "{}", if as_json { "\n]" } else { "" })?;
-    out.flush()?;
-    Ok(outcome?)
+    if !held.is_empty() {
+        let names = Vec::from_iter(held.iter().map(ToString::to_string));
+        writeln!(out, "held from before: {}", names.join(", "))?;
+    }
+    if happenings.peek().is_none() {
+        return writeln!(out, "nothing happens after step {last_step}");
+    }
+
+    writeln!(out, "{:>8}  {:>10}  {:<6}  what", "step", "seconds", "kind")?;
+    let mut last_input = None;
+    for Happening { step, time, kind, detail, input, .. } in
+        happenings.take_while(|happening| happening.step <= *steps.end())
+    {
+        let is_repeat = matches!(input, Some(InputEvent::Repeated(_)));
+        if std::mem::replace(&mut last_input, input) != input || !is_repeat {
+            let detail = detail.replace(char::is_control, "?");
+            writeln!(out, "{step:>8}  {:>10.3}  {kind:<6}  {detail}", time.as_secs_f64())?;
+        }
+    }
+    Ok(())
 }

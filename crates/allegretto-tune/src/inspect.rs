@@ -34,7 +34,7 @@ pub(crate) fn describe(path: &Path) -> Result<String> {
         let rate = match rate_changes {
             0 => first,
             1 => format!("{first}, then {last}"),
-            changes => format!("{first}, then {changes} changes to {last}"),
+            changes => format!("{first}, and {last} after {changes} changes"),
         };
         [name.escape_debug().to_string(), rate, due.to_string(), missed.to_string()]
     });

@@ -17,6 +17,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
 
+use allegretto::Period;
 use allegretto::{Replay, write_atomically};
 use anyhow::{Result, ensure};
 use clap::{Parser, Subcommand};
@@ -121,6 +122,13 @@ fn run(args: Args) -> Result<()> {
     };
     match args.command {
         Command::Rates { file, set } => print(&settings::rates(&target(file), &set)?),
+        Command::Set { value, file: Some(unit), .. }
+            if let whole = format!("{value} {}", unit.display())
+                && whole.parse::<Period>().is_ok()
+                && !unit.exists() =>
+        {
+            anyhow::bail!("put a value with a space in quotes: {whole:?}")
+        }
         Command::Set { name, value, file } => print(&settings::set(&target(file), &name, &value)?),
         Command::Reset { file, defaults } => {
             print(&reset::run(&target(file), defaults.as_deref())?)

@@ -21,7 +21,7 @@ pub(crate) fn run(target: &Target, fallback: Option<&Path>) -> Result<String> {
     let games = target.games_defaults()?;
     let is_the_games = games.is_some();
     let (defaults, whose) = match (games, fallback) {
-        (Some(defaults), _) => (defaults, "the game's own values"),
+        (Some(defaults), _) => (defaults, "the values of the game's last run"),
         (None, Some(path)) => (TimersFile::read(path)?, "the defaults"),
         (None, None) => (TimersFile::new("the defaults", LIBRARYS_DEFAULTS), "the defaults"),
     };

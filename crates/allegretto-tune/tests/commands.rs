@@ -308,3 +308,29 @@ fn inspect_lists_a_range_of_steps_as_text_and_as_json() {
         assert!(project.run(&["inspect", "run", "--steps", range]).unwrap_err().contains(cause));
     }
 }
+
+#[test]
+fn a_range_of_steps_says_what_was_held_folds_repeats_and_says_when_it_is_past_the_end() {
+    use allegretto::{InputEvent, Key};
+    let (project, second) = (Project::new(DEFAULTS), Duration::from_secs(1));
+    let script = Script::new().press(Key::A).press(Key::B).press(Key::C).wait(second / 4);
+    let script = script.release(Key::B).wait(second);
+    let repeat = |script: Script, _| script.event(InputEvent::Repeated(Key::A)).wait(second / 10);
+    let script = (0..5).fold(script, repeat).lose_focus().gain_focus().wait(second).quit();
+    let builder = Runtime::builder().record(project.0.path().join("run"), &());
+    let mut runtime = builder.test(script).unwrap();
+    while runtime.wait_for(GAME).is_ok() {}
+    drop(runtime);
+
+    let list = |steps| project.run(&["inspect", "run", "--steps", steps]).unwrap();
+    let text = list("20-");
+    assert!(text.starts_with("held from before: A, C"), "{text}");
+    assert_eq!(text.matches("repeated A").count(), 1, "{text}");
+    assert!(list("9000-9100").starts_with("nothing happens after step 11"), "{}", list("9000"));
+}
+
+#[test]
+fn a_value_whose_unit_was_not_quoted_gets_a_hint() {
+    let error = Project::new(DEFAULTS).run(&["set", "game", "500", "ms"]).unwrap_err();
+    assert!(error.contains("in quotes: \"500 ms\""), "{error}");
+}

@@ -21,7 +21,8 @@ pub(crate) type Rgba = [u8; 4];
 const PANEL: Rgba = [12, 10, 28, 215];
 
 /// A panel with each timer's wanted and achieved rate, lateness and missed ticks, a graph of frame
-/// times, the state of the display and the game clock, and the last [`Message`](crate::Message).
+/// times, the state of the display, the game clock and any replay, and the last
+/// [`Message`](crate::Message).
 ///
 /// Make one for each frame, and show its [`pixels`](Self::pixels) with any renderer. With SDL's canvas,
 /// `sdl::draw_overlay` does both. Of many timers it lists sixteen: the standard ones, and then first

@@ -43,6 +43,7 @@ mod gamepads;
 mod host;
 mod keyboard;
 mod mouse;
+mod redraw;
 mod visibility;
 
 /// The version of the `winit` crate that this module is built on. It stays 0.30: support for

@@ -48,7 +48,8 @@ impl App for Game {
         let Some(screen) = self.screen.as_mut().filter(|_| !frame.skippable) else { return Ok(()) };
         let shown = screen.show(runtime, |canvas, runtime| {
             draw::scene(canvas, &self.world, frame.blend, runtime.is_paused());
-            if self.shows_overlay {
+            // A replay ignores F3, so it shows the overlay whenever it is held.
+            if self.shows_overlay || runtime.playback().is_some_and(|playback| playback.paused) {
                 canvas.overlay(&Overlay::new(runtime));
             }
         });

@@ -20,7 +20,7 @@ use game::Game;
 use screen::Screen;
 
 /// Whatever went wrong.
-type Error = Box<dyn std::error::Error + Send + Sync>;
+type Error = Box<dyn std::error::Error>;
 
 fn main() -> ExitCode {
     // A stall of up to a quarter of a second is caught up with, and costs no tick.

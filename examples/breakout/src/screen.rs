@@ -14,9 +14,7 @@ pub(crate) struct Screen(Surface<Arc<Window>, Arc<Window>>);
 
 impl Screen {
     pub(crate) fn new(window: Arc<Window>) -> Result<Self, Error> {
-        let surface = Context::new(Arc::clone(&window)).and_then(|it| Surface::new(&it, window));
-        // softbuffer's error cannot be sent to another thread, but its text can.
-        Ok(Self(surface.map_err(|error| error.to_string())?))
+        Ok(Self(Surface::new(&Context::new(Arc::clone(&window))?, window)?))
     }
 
     pub(crate) fn request_redraw(&self) {

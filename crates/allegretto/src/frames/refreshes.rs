@@ -7,8 +7,12 @@ use super::grid::{Grid, SAMPLES};
 use super::millis::Millis;
 use super::recent::Recent;
 
-/// After this many times in a row that are off the grid, the display has changed.
-const STRAYS: u32 = 8;
+/// After this many times that are off the grid, the display has changed.
+const STRAYS: f64 = 8.0;
+
+/// How much of a stray is forgiven for a time on the grid. Up to two in three of another display's
+/// times are on it by chance.
+const FORGIVEN: f64 = 0.25;
 
 /// A refresh this much before the cap allows a frame still gets one, since its time is rounded.
 const CAP_SLACK: Millis = 2.0;
@@ -17,7 +21,7 @@ const CAP_SLACK: Millis = 2.0;
 pub(super) struct Refreshes {
     times: Recent<SAMPLES>,
     grid: Option<Grid>,
-    strays: u32,
+    strays: f64,
     /// The latest refresh. `None` after a time in which no frames were wanted.
     last: Option<Millis>,
     /// Whether that refresh is waiting for its frame.
@@ -34,7 +38,7 @@ impl Refreshes {
         Self {
             times: Recent::new(),
             grid: None,
-            strays: 0,
+            strays: 0.0,
             last: None,
             is_due: false,
             allowed_from: 0.0,
@@ -101,13 +105,13 @@ impl Refreshes {
     fn put_on_grid(&mut self, time: Millis) -> Millis {
         self.times.push(time);
         let point = self.grid.as_mut().and_then(|grid| grid.observe(time));
-        self.strays = if point.is_some() { 0 } else { self.strays + 1 };
+        self.strays = (self.strays + if point.is_some() { -FORGIVEN } else { 1.0 }).max(0.0);
         // A display with twice or half the rate has no strays, but other intervals.
         let usual = self.times.intervals().median();
         let has_other_rate =
             self.period().is_some_and(|period| (usual / period - 1.0).abs() > 0.25);
         if self.grid.is_none() || self.strays >= STRAYS || has_other_rate {
-            self.grid = Grid::through(&self.times, 1);
+            (self.grid, self.strays) = (Grid::through(&self.times, 1), 0.0);
         }
         point.unwrap_or(time)
     }
@@ -169,10 +173,11 @@ mod tests {
 
     #[test]
     fn a_move_to_another_display_is_followed() {
-        for (from, to) in [(60.0, 120.0), (120.0, 60.0), (60.0, 75.0), (144.0, 60.0)] {
+        let rates = [48.0, 50.0, 60.0, 75.0, 90.0, 100.0, 120.0, 144.0, 165.0, 240.0];
+        for (from, to) in rates.into_iter().flat_map(|from| rates.map(|to| (from, to))) {
             let mut refreshes = Refreshes::new();
             frames(&mut refreshes, display(from, 0.0, from as u32 * 5), None);
-            frames(&mut refreshes, display(to, 5000.0, to as u32 * 3), None);
+            frames(&mut refreshes, display(to, 5000.0, to as u32 * 10), None);
             assert!((measured_hz(&refreshes) / to - 1.0).abs() < 0.001, "{from} to {to} Hz");
         }
     }

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::time::Duration;
 
+use smallvec::SmallVec;
+
 use super::button::ButtonSet;
 use super::event::{FINE_PER_NOTCH, add};
 use super::press::Press;
@@ -44,7 +46,7 @@ pub struct Input {
 #[derive(Clone, Default)]
 struct Details {
     /// Oldest first.
-    presses: Vec<Press>,
+    presses: SmallVec<[Press; 4]>,
     /// In the units of [`InputEvent::FineWheel`].
     fine_wheel: (i32, i32),
     /// Whether there was fine motion, which includes the whole notches after it.

@@ -63,10 +63,17 @@ pub(super) fn status<T>(runtime: &Runtime<T>, report: &Report) -> Vec<Line> {
             format!("clock {state} at {speed}x, played {played:.1}s, paused {paused:.1}s"),
         ),
     ];
+    if let Some(playback) = runtime.playback() {
+        let state = if playback.paused { "held" } else { "playing" };
+        let place = format!("replay {state} after step {}, at {}x", report.steps, playback.speed);
+        let keys = "Space pauses, Right steps, Up and Down set the speed, Escape quits";
+        lines.extend([(Tone::Good, place), (Tone::Dim, keys.into())]);
+    }
     if let Some(message) = runtime.message() {
         let tone = if message.is_error() { Tone::Bad } else { Tone::Good };
-        let characters = Vec::from_iter(message.text().chars().take(COLUMNS * MAX_MESSAGE_LINES));
-        lines.extend(characters.chunks(COLUMNS).map(|line| (tone, String::from_iter(line))));
+        let text = String::from_iter(message.text().chars().take(COLUMNS * MAX_MESSAGE_LINES));
+        let wrapped = textwrap::wrap(&text, COLUMNS).into_iter().take(MAX_MESSAGE_LINES);
+        lines.extend(wrapped.map(|line| (tone, line.into_owned())));
     }
     lines
 }
@@ -90,13 +97,27 @@ fn count(count: u64) -> String {
     if count < 10_000_000 { count.to_string() } else { format!("{:.2e}", count as f64) }
 }
 
+/// A dash where nothing was measured, as in a replay.
 fn short(duration: Duration) -> String {
-    format!("{duration:.1?}")
+    if duration.is_zero() { "-".into() } else { format!("{duration:.1?}") }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::{GAME, Headless, Replay, Script};
+
+    #[test]
+    fn a_replay_says_where_it_is() {
+        let mut run = Runtime::builder().record_in_memory(&()).test(Script::new()).unwrap();
+        (0..5).for_each(|_| drop(run.wait_for(GAME)));
+        let bytes = std::io::Cursor::new(run.recording().unwrap());
+        let builder = Runtime::builder().replay(Replay::from_reader("run", bytes).unwrap());
+        let mut replay = builder.build(Headless::new()).unwrap();
+        (0..3).for_each(|_| drop(replay.wait_for(GAME)));
+        assert_eq!(status(&run, &run.report()).len(), 3);
+        assert_eq!(status(&replay, &replay.report())[3].1, "replay playing after step 3, at 1x");
+    }
 
     #[test]
     fn among_hundreds_a_timer_that_fell_behind_is_shown_and_an_ignored_one_is_not() {
@@ -112,7 +133,7 @@ mod tests {
         let lines = Vec::from_iter(
             lines.map(|(_, text)| Vec::from_iter(text.split_whitespace()).join(" ")),
         );
-        assert_eq!(lines[5], "t400 61.55 Hz 0.00 Hz 0.0ns 0.0ns 7 3");
+        assert_eq!(lines[5], "t400 61.55 Hz 0.00 Hz - - 7 3");
         assert!(lines[6].starts_with("t4 "), "{lines:?}");
         assert_eq!(lines[17..], ["and 484 more"]);
     }

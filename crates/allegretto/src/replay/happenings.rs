@@ -26,6 +26,8 @@ pub struct Happening {
     pub kind: &'static str,
     /// What it was, for people to read.
     pub detail: String,
+    /// The event itself, if the kind is `input`.
+    pub input: Option<InputEvent>,
 }
 
 impl Replay {
@@ -40,10 +42,14 @@ impl Replay {
                 let record = self.next_record().inspect_err(|_| ended = true).transpose()?;
                 let Ok(record) = record else { return record.err().map(Err) };
                 ended = matches!(record, Record::End { .. });
+                let input = match record {
+                    Record::Entry(Entry::Input(event)) => Some(event),
+                    _ => None,
+                };
                 let news = position.follow(&record).map(describe_news);
                 if let Some((kind, detail)) = news.or_else(|| describe(record, &mut names)) {
                     let (step, time) = (position.steps.saturating_add(1), position.time);
-                    return Some(Ok(Happening { step, time, kind, detail }));
+                    return Some(Ok(Happening { step, time, kind, detail, input }));
                 }
             }
             None

@@ -67,7 +67,9 @@ impl Player {
             Some(Record::End { .. }) => Err(Stop::Quit),
             Some(Record::Interrupted { cause, .. }) => Err(cause.into()),
             Some(Record::Hash { part, .. }) => {
-                Err(Stop::Diverged { step, cause: "the game did not check its state there", part })
+                let cause =
+                    "the game left out a check that the recording has, or changed their order";
+                Err(Stop::Diverged { step, cause, part })
             }
             Some(Record::Value(_)) => {
                 Err(diverged(step, "the game did not ask for the value that was recorded there"))

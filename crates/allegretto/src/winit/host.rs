@@ -36,7 +36,7 @@ pub trait WinitApp<T = ()>: App<T> {
     }
 }
 
-type Opened<A> = Result<(Arc<Window>, A), Box<dyn Error + Send + Sync>>;
+type Opened<A> = Result<(Arc<Window>, A), Box<dyn Error>>;
 
 /// Runs a game under winit, until it stops.
 ///
@@ -53,8 +53,8 @@ type Opened<A> = Result<(Arc<Window>, A), Box<dyn Error + Send + Sync>>;
 /// # Errors
 ///
 /// The [failure](Stop::is_failure) that ended the loop. If there is no display, or if `open` or
-/// [`Builder::build`] fails, it is a [`Stop::Failed`] with that error. So it is for a second call,
-/// since winit allows a program one event loop.
+/// [`Builder::build`] fails, it is a [`Stop::Failed`] with that error, or for `open` with its text.
+/// So it is for a second call, since winit allows a program one event loop.
 ///
 /// # Panics
 ///
@@ -78,6 +78,12 @@ pub fn run<T: Send + 'static, A: WinitApp<T> + 'static>(
 
 fn failed(error: impl Into<Box<dyn Error + Send + Sync>>) -> Stop {
     Stop::Failed(error.into().into())
+}
+
+/// A [`Stop`] can go to another thread, and the errors of libraries that draw often cannot.
+fn with_causes(error: &(dyn Error + 'static)) -> String {
+    let causes = std::iter::successors(Some(error), |&error| error.source());
+    Vec::from_iter(causes.map(ToString::to_string)).join(": ")
 }
 
 /// On some systems a proxy may be sent to another thread, but not shared with one.
@@ -181,7 +187,7 @@ struct Game<T, A> {
 
 impl<T: Send + 'static, A: WinitApp<T>> Game<T, A> {
     fn start(builder: Builder<T>, opened: Opened<A>) -> Result<Self, Stop> {
-        let (window, app) = opened.map_err(failed)?;
+        let (window, app) = opened.map_err(|error| failed(with_causes(&*error)))?;
         let backend = WinitBackend::new(Arc::clone(&window));
         let mut runtime = builder.build(backend.clone()).map_err(failed)?;
         runtime.forbid_waits();
