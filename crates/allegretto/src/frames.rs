@@ -11,7 +11,7 @@ mod millis;
 mod pacer;
 mod probe;
 mod recent;
-#[cfg_attr(not(feature = "winit"), expect(dead_code, reason = "only winit announces them"))]
+#[cfg_attr(not(feature = "winit"), allow(dead_code, reason = "only winit announces them"))]
 mod refreshes;
 mod rhythm;
 mod step_lock;
