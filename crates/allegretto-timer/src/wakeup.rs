@@ -1,5 +1,6 @@
 //! Waking a queue's consumer, whether it is a sleeping thread or a task.
 
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering, fence};
 use std::task;
@@ -16,6 +17,10 @@ use crate::sys::Sleeper;
 /// [`next_wake`]: crate::EventQueue::next_wake
 #[derive(Clone, Debug)]
 pub struct Waker(pub(crate) Arc<Wakeup>);
+
+// A task's waker, the only thing behind the lock, is replaced whole, so a panic leaves nothing half done.
+impl UnwindSafe for Waker {}
+impl RefUnwindSafe for Waker {}
 
 impl Waker {
     /// Makes the waiter poll, now or as soon as it waits. Never blocks; several calls may act as one.

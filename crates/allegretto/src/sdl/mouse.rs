@@ -49,7 +49,8 @@ impl Mouse {
 
     /// Reports the buttons that have stayed down while the window was in the background.
     pub(super) fn push_held(&self, video: &VideoSubsystem, pump: &mut Pump<'_>) {
-        if self.down.is_empty() {
+        // On Windows SDL takes such a button for the click that brought the focus, and hides its release.
+        if self.down.is_empty() || video.current_video_driver() == "windows" {
             return;
         }
         let now = MouseState::from_sdl_state(raw::global_mouse_buttons(video));

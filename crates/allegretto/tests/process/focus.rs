@@ -65,6 +65,8 @@ fn a_key_is_found_down_under_the_name_that_its_press_has() {
 
 #[test]
 fn a_mouse_button_that_stays_down_while_the_focus_goes_and_comes_is_held_again() {
+    // On Windows it would stick, so it stays released.
+    let is_reported = !test_desktop::tests_windows_builds();
     let lines = play(narrator(Runtime::builder(), print_steps), |desktop, window, game| {
         window.move_mouse(50, 50);
         thread::sleep(Duration::from_millis(50));
@@ -74,11 +76,13 @@ fn a_mouse_button_that_stays_down_while_the_focus_goes_and_comes_is_held_again()
         game.wait_for_line("FocusLost");
         window.focus();
         game.wait_for_line("FocusGained");
-        game.wait_for_line("holds [Mouse(Right)] and presses []");
-        desktop.xdotool("mouseup 3");
-        game.wait_for_line("Released(Mouse(Right))");
+        if is_reported {
+            game.wait_for_line("holds [Mouse(Right)] and presses []");
+            desktop.xdotool("mouseup 3");
+            game.wait_for_line("Released(Mouse(Right))");
+        }
     });
-    assert_eq!(count(&lines, "Pressed"), 1);
+    assert_eq!([count(&lines, "Pressed"), count(&lines, "Held")], [1, is_reported.into()]);
 }
 
 #[test]

@@ -5,6 +5,7 @@
 #![cfg(unix)]
 
 mod headless;
+#[cfg(target_os = "linux")]
 mod watching;
 #[cfg(target_os = "linux")]
 mod window;
