@@ -125,7 +125,8 @@ fn emulator_slows_to_a_slow_sound_card_and_draws_each_step_once() {
     let mut command = command(env!("CARGO_BIN_EXE_emulator"));
     // SDL's disk driver sleeps this long for each buffer of 10.67 ms, so it is at least 3% slow.
     command.env("SDL_AUDIODRIVER", "disk").env("SDL_DISKAUDIODELAY", "11");
-    let mut emulator = desktop.spawn(command.env("SDL_DISKAUDIOFILE", folder.path().join("sound")));
+    // It writes the sound to a file in the current folder.
+    let mut emulator = desktop.spawn(command.current_dir(folder.path()));
     let window = desktop.window("Allegretto tour");
     eventually("it slows down", || numbers(&emulator.wait_for_line("steering to"))[1] < 59.0);
     window.close();
