@@ -97,6 +97,8 @@ fn play(display: &Display, timing: FrameTiming) -> Vec<Shown> {
             frames.extend((runtime.elapsed() > WARM_UP).then_some(shown));
         }
     }
+    // The end of a run ends the lock too, so that the game gets every tick.
+    frames.pop();
     frames
 }
 
