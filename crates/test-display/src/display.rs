@@ -21,10 +21,13 @@ pub enum PresentMode {
     NeverBlocks,
     /// It shows the frame at once, or blocks until a period after the last one.
     VariableRefresh,
+    /// SDL's stand-in for vsync. It shows the frame at once, and then sleeps until the next point of
+    /// a grid, unless that has passed.
+    Faked,
 }
 
 impl PresentMode {
-    /// Every mode that is modelled.
+    /// Every mode of a real display.
     pub const ALL: [Self; 5] =
         [Self::Queue(1), Self::Queue(2), Self::Queue(3), Self::VariableRefresh, Self::NeverBlocks];
 }
@@ -86,6 +89,8 @@ pub struct Display {
     /// Each picture that is shown, after the time at which it first is. The last may be in the future.
     pub shown: Vec<(f64, Picture)>,
     first_refresh: f64,
+    /// The point of the grid that the last faked present counted as its own.
+    faked_refresh: f64,
     next_spike: f64,
     /// Separate streams, so that every loop meets the same costs.
     costs: Rng,
@@ -101,6 +106,7 @@ impl Display {
             scene,
             shown: Vec::new(),
             first_refresh: seeds.f64() * scene.period(),
+            faked_refresh: f64::NEG_INFINITY,
             next_spike: between(&mut seeds, SPIKE_INTERVAL),
             costs: seeds.fork(),
             spikes: seeds.fork(),
@@ -129,6 +135,12 @@ impl Display {
                 (refresh_from(f64::max(now + LATCH, previous + period / 2.0)), depth)
             }
             PresentMode::VariableRefresh => (now.max(previous + period), 1),
+            PresentMode::Faked => {
+                let due = self.faked_refresh + period;
+                self.faked_refresh = due.max(refresh_from(now) - period);
+                self.shown.push((now, picture));
+                return self.wake_up(now, due);
+            }
             PresentMode::NeverBlocks => {
                 let time = refresh_from(now + LATCH);
                 self.shown.pop_if(|replaced| replaced.0 > time - period / 2.0);
@@ -137,6 +149,11 @@ impl Display {
         };
         self.shown.push((time, picture));
         let free = self.shown.iter().rev().nth(depth - 1).map_or(now, |shown| shown.0);
+        self.wake_up(now, free)
+    }
+
+    /// When a present that is called `now` returns, if the display lets it go at `free`.
+    fn wake_up(&mut self, now: f64, free: f64) -> f64 {
         if free > now { free + between(&mut self.wake_ups, WAKE_UP) } else { now }
     }
 }

@@ -186,10 +186,13 @@ impl Rhythm {
             return (point + period, missed);
         }
         let is_catching_up = !waited && fits && present.returned > self.last.aim - period / 8.0;
+        // A faked vsync or a variable refresh takes a frame that is a little late at once, so a miss
+        // is not a whole refresh there. One late return alone is only a late wake-up.
+        let missed = !is_catching_up && present.returned > self.last.aim && self.trouble > 0.0;
         if !is_catching_up {
             self.note_trouble(true);
         }
-        (following.min(self.grid.next_from(present.returned) + period), false)
+        (following.min(self.grid.next_from(present.returned) + period), missed)
     }
 
     /// Takes the true time of a frame that `in_flight` more were presented after. Says whether that

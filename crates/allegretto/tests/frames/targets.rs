@@ -1,9 +1,9 @@
 //! How smooth and how fresh frames are, at random rates.
 
 use allegretto::FrameTiming;
-use test_display::{PresentMode, Scene, Style};
+use test_display::{Game, PresentMode, Scene, Style};
 
-use crate::{fresh, score, settled, smooth};
+use crate::{WARM_UP, fresh, score, settled, smooth};
 
 const BLOCKING: [PresentMode; 4] = [
     PresentMode::Queue(1),
@@ -161,5 +161,22 @@ fn a_slow_copy_is_not_taken_for_a_display_and_does_not_hide_one() {
                 mode != PresentMode::NeverBlocks
             );
         }
+    }
+}
+
+#[test]
+fn fresh_frames_leave_time_for_the_copy_under_faked_vsync() {
+    for (seed, least_copy) in [(1, 1.0), (2, 3.0), (3, 6.0)] {
+        let scene = Scene { cost: (0.2, 0.5), seed, ..Scene::new(62.5, PresentMode::Faked) };
+        let mut game = Game::new(fresh(), scene, Style::Wrapped);
+        game.reported_hz.set(60);
+        let mut random = fastrand::Rng::with_seed(seed);
+        while game.now() < WARM_UP + 20_000.0 {
+            // Most copies are quick, and a few take twice as long.
+            game.display.scene.copy_cost = least_copy * (1.0 + random.f64().powi(3));
+            game.play(1.0);
+        }
+        let score = game.display.score(WARM_UP);
+        assert!(score.repeats == 0.0 && (score.rate - 62.5).abs() < 0.1, "{least_copy}: {score:?}");
     }
 }
