@@ -159,7 +159,7 @@ impl Pacer {
     /// Takes the times of a present. One that belongs to no frame of ours says nothing.
     pub(super) fn presented(&mut self, number: u64, ready: Millis, called: Millis, now: Millis) {
         let Some(since) = self.drawing_since.take() else { return };
-        let present = Present { cost: ready - since, called, returned: now };
+        let present = Present { cost: ready - since, ready, called, returned: now };
         self.margin.observe(present.cost, now - self.last_return);
         (self.last_return, self.unpresented) = (now, 0);
         let has_lost_true_times = self.in_flight.len() == PATIENCE as usize;

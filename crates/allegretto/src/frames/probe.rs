@@ -22,6 +22,7 @@ const MOST_FRAMES: usize = 5 * SAMPLES;
 pub(super) struct Present {
     /// The time from the frame's beginning until it was ready.
     pub(super) cost: Millis,
+    pub(super) ready: Millis,
     pub(super) called: Millis,
     pub(super) returned: Millis,
 }

@@ -167,7 +167,8 @@ impl Rhythm {
             }
             Basis::Steady { present_cost } => {
                 *present_cost += (present.duration().min(period) - *present_cost) / 16.0;
-                (following, present.called > self.last.aim + period / 16.0)
+                // A frame that was ready in time, and held too long, would gain nothing by beginning sooner.
+                (following, present.ready > self.last.aim + period / 16.0)
             }
         };
         self.plan(self.grid.nearest(aim), conditions);
@@ -266,5 +267,31 @@ impl Rhythm {
 
     fn note_trouble(&mut self, troubled: bool) {
         self.trouble = (self.trouble + if troubled { 1.0 } else { -TROUBLE_FADES }).max(0.0);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Whether a frame counts as a miss if it is ready this long after its aim, and presented 3 ms after it.
+    fn is_a_miss(ready_after: Millis) -> bool {
+        let mut margin = Margin::new();
+        (0..100).for_each(|_| margin.observe(2.0, 16.0));
+        let at = |now| Conditions { fresh: true, margin: &margin, now };
+        let mut rhythm =
+            Rhythm::new(Basis::Steady { present_cost: 0.0 }, Grid::new(0.0, 16.0), at(0.0));
+        let start = rhythm.next_start();
+        rhythm.begin_frame(false, at(start));
+        let aim = rhythm.hand_over_at().unwrap();
+        let (ready, called) = (aim + ready_after, aim + 3.0);
+        let present = Present { cost: ready - start, ready, called, returned: called };
+        rhythm.presented(present, at(called))
+    }
+
+    #[test]
+    fn a_slow_frame_is_a_miss_and_a_late_end_of_its_hold_is_not() {
+        assert!(is_a_miss(3.0));
+        assert!(!is_a_miss(-1.0));
     }
 }
