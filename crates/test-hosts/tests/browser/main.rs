@@ -57,7 +57,8 @@ fn breakout_plays_without_losing_a_tick_and_replays_on_a_desktop() {
     });
     let game = summary.timers.iter().find(|timer| timer.name == GAME).unwrap();
     let steps: u64 = progress.split(' ').nth(1).unwrap().parse().unwrap();
-    let ticks_in_that_time = summary.time_played.as_secs_f64() * 120.0;
+    // Only whole ticks fall due, so on average half of one is left over.
+    let ticks_in_that_time = summary.time_played.as_secs_f64() * 120.0 - 0.5;
     println!("{steps} steps in {:?}: {:?}", summary.time_played, summary.timers);
     assert_eq!(game.missed, 0);
     assert!((game.due as f64 - ticks_in_that_time).abs() <= 1.0, "{game:?} in {summary:?}");
