@@ -8,6 +8,7 @@ mod cap_timer;
 mod grid;
 mod margin;
 mod millis;
+mod misses;
 mod pacer;
 mod probe;
 mod recent;

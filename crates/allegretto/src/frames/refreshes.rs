@@ -5,6 +5,7 @@
 
 use super::grid::{Grid, SAMPLES};
 use super::millis::Millis;
+use super::misses::RecentMisses;
 use super::recent::Recent;
 
 /// After this many times that are off the grid, the display has changed.
@@ -28,8 +29,8 @@ pub(super) struct Refreshes {
     is_due: bool,
     /// When the frame cap allows the next frame.
     allowed_from: Millis,
-    /// Refreshes that were left out, fading over about sixty frames.
-    recent_misses: f64,
+    /// Refreshes that the host skipped, or that the cap left out.
+    recent_misses: RecentMisses,
     missed: u64,
 }
 
@@ -42,7 +43,7 @@ impl Refreshes {
             last: None,
             is_due: false,
             allowed_from: 0.0,
-            recent_misses: 0.0,
+            recent_misses: RecentMisses::default(),
             missed: 0,
         }
     }
@@ -59,8 +60,7 @@ impl Refreshes {
         let cap = cap.unwrap_or(0.0);
         self.allowed_from = self.allowed_from.min(time + cap);
         self.is_due = time >= self.allowed_from - CAP_SLACK;
-        let is_left_out = skipped > 0.0 || !self.is_due;
-        self.recent_misses = self.recent_misses * (59.0 / 60.0) + f64::from(is_left_out);
+        self.recent_misses.note(skipped > 0.0 || !self.is_due);
         if self.is_due {
             // What a late frame has lost is made up, unless it is a whole frame.
             let on_time = time < self.allowed_from + cap;
@@ -95,7 +95,7 @@ impl Refreshes {
 
     /// Whether each refresh has had a frame lately. At a `strictness` of 1, a few may have had none.
     pub(super) fn is_steady(&self, strictness: f64) -> bool {
-        self.recent_misses * strictness < 3.0
+        self.recent_misses.are_few(strictness)
     }
 
     pub(super) fn missed(&self) -> u64 {

@@ -6,6 +6,7 @@
 use super::grid::Grid;
 use super::margin::Margin;
 use super::millis::Millis;
+use super::misses::RecentMisses;
 use super::probe::{Present, SHORTEST_WAIT};
 
 /// The shown time makes up this share of its error in each frame, which nobody can see.
@@ -63,8 +64,7 @@ pub(super) struct Rhythm {
     /// Whether it was the first for a while, and so began wherever in a period that happened to be.
     began_anywhere: bool,
     trouble: f64,
-    /// Skipped refreshes, fading over about sixty frames.
-    recent_misses: f64,
+    recent_misses: RecentMisses,
 }
 
 /// What a rhythm needs to know to plan a frame.
@@ -88,7 +88,7 @@ impl Rhythm {
             began_late: false,
             began_anywhere: true,
             trouble: 0.0,
-            recent_misses: 0.0,
+            recent_misses: RecentMisses::default(),
         };
         rhythm.plan(aim + grid.period(), conditions);
         rhythm
@@ -116,7 +116,7 @@ impl Rhythm {
 
     /// Whether frames have kept to the grid lately. At a `strictness` of 1, a few may have missed it.
     pub(super) fn is_steady(&self, strictness: f64) -> bool {
-        self.recent_misses * strictness < 3.0 && self.trouble * strictness < WORRYING_TROUBLE
+        self.recent_misses.are_few(strictness) && self.trouble * strictness < WORRYING_TROUBLE
     }
 
     /// Begins a frame. Gives the time that it shows, and how many refreshes were skipped before it.
@@ -139,7 +139,7 @@ impl Rhythm {
         }
         let is_first = std::mem::replace(&mut self.began_anywhere, after_gap) || after_gap;
         let skipped = if is_first { 0.0 } else { self.refreshes_until(self.next.aim) - 1.0 };
-        self.recent_misses = self.recent_misses * (59.0 / 60.0) + skipped.min(1.0);
+        self.recent_misses.note(skipped > 0.0);
         self.began_late = !after_gap && self.lead(conditions) < self.longest_lead();
         self.last = Plan { aim: self.next.aim, shows: self.next.shows.min(now) };
 
